@@ -26,6 +26,9 @@ def first_calls() -> list[Callable[[], Any]]:
     too_many_to_solve = [[(state, 0.0)] for state in range(MAX_MODEL_STATES + 1)]
     return [
         partial(task.sample, 1, seed=0),
+        partial(tdref.optimal_policy, task.mdp, gamma=0.9),
+        partial(tdref.vtrace_fixed_point, task.mdp, **estimate),
+        partial(tdref.trace_moments, task.mdp, lam=0.5, **estimate),
         partial(tdref.td0, episodes),
         partial(tdref.td_lambda, episodes),
         partial(tdref.sweep, [episodes], V, lams=[0.5], alphas=[0.1], gamma=0.9),

@@ -1,15 +1,18 @@
 """Batch TD(0) and certainty equivalence: two names for the values that fit the logged steps."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numba import uint64 as at
+from numpy.typing import ArrayLike, NDArray
 
 from tdref.algorithms.tables import episodes_and_values, history_table, warn_of_overflow
 from tdref.problems.compiling import allocation_free, compiled
+from tdref.problems.elimination import new_systems, solve
 from tdref.problems.episodes import TERMINAL, Episodes, EpisodesLike
 from tdref.problems.validation import Floats, Ints, unit_interval
 
 MAX_MODEL_STATES = 5_000
 MAX_REPLAYED_STEPS = 10**10
+_ENTRIES_AT_ONCE = 2**16
 _OVERFLOW = "the rewards are too large to add up"
 
 
@@ -65,138 +68,102 @@ def batch_td(
 
 @compiled
 def _departed(states: Ints, size: int) -> Ints:
-    left = np.zeros(size, np.bool_)
+    left, unseen = np.zeros(size, np.bool_), size
     for state in states:
-        left[np.uintp(state)] = True
+        if not left[at(state)]:
+            left[at(state)], unseen = True, unseen - 1
+            if not unseen:
+                break
     return np.flatnonzero(left)
 
 
 def _solve(episodes: Episodes, V: Floats, departed: Ints, gamma: float, history: bool) -> Floats:
-    if len(departed) > MAX_MODEL_STATES:
+    size = len(departed)
+    if size > MAX_MODEL_STATES:
         raise ValueError(
-            f"the episodes visit {len(departed):,} states, past the limit of {MAX_MODEL_STATES:,} "
+            f"the episodes visit {size:,} states, past the limit of {MAX_MODEL_STATES:,} "
             "for a dense model: batch_td gives the same values without one"
         )
     snapshots = history_table(episodes, V, history)
-    data = episodes.states, episodes.offsets, episodes.final_states, episodes.rewards
-    episode, state = _count_and_solve(V, snapshots, departed, *data, gamma)
-    if state != TERMINAL:
-        raise ValueError(
-            f"in episodes 0 to {episode} no steps lead from state {state} to an ending, "
-            "so with gamma = 1 its value is not defined. Use a smaller gamma"
-        )
+    if history:
+        snapshots[:] = V
+    counts, payoffs = np.zeros((size, size + 1), np.uint32), np.zeros(size)
+    log = episodes.states, episodes.rewards, episodes.offsets, episodes.final_states
+    # A history needs a system for each episode, and solves a stack of them at a time.
+    at_once = _ENTRIES_AT_ONCE // (size + 8) ** 2 + 1 if history else max(len(episodes), 1)
+    for first in range(0, len(episodes), at_once):
+        stop = min(first + at_once, len(episodes))
+        systems = new_systems(stop - first if history else 1, size, lead=2)
+        _count(systems, counts, payoffs, departed, V, *log, first, stop, gamma)
+        if stuck := solve(systems, size, lead=2, by_exits=True):
+            raise ValueError(
+                f"in episodes 0 to {stop - len(systems) + stuck[0]} no steps lead from state "
+                f"{departed[stuck[1]]} to an ending, so with gamma = 1 its value is not defined. "
+                "Use a smaller gamma"
+            )
+        if history:
+            snapshots[first:stop, departed] = systems[:, :size, 0]
+        else:
+            V[departed] = systems[0, :size, 0]
     return warn_of_overflow(snapshots if history else V, _OVERFLOW)
 
 
 @compiled
-def _count_and_solve(
-    V: Floats,
-    snapshots: Floats,
+def _count(
+    systems: Floats,
+    counts: NDArray[np.uint32],
+    payoffs: Floats,
     departed: Ints,
+    V: Floats,
     states: Ints,
+    rewards: Floats,
     offsets: Ints,
     final_states: Ints,
-    rewards: Floats,
+    first: int,
+    stop: int,
     gamma: float,
-) -> tuple[int, int]:
-    """Fill in V. Returns the episode and a state whose value is not defined, or TERMINAL."""
-    n = len(departed)
-    row_of = np.full(len(V), -1)
+) -> None:
+    """Add episodes `first` to `stop` to the model, and write its systems after the last few.
+
+    A row of `counts` has the moves to each departed state. Its last entry counts the exits: to the
+    terminal state, or to one whose value is given.
+    """
+    exits = len(departed)
+    row_of = np.full(len(V), exits)
     for row, s in enumerate(departed):
         row_of[s] = row
-    # A row counts the moves to each of the n states. Then come the exits, and the payoff.
-    counts, payoff = np.zeros((n, n + 2)), np.uintp(n + 1)
-    system = np.empty((n, n + 2)) if len(snapshots) else counts
-    start_values = V.copy()
-    for k, final in enumerate(final_states):
+    for k in range(first, stop):
+        final = final_states[k]
+        there = at(exits if final == TERMINAL else row_of[final])
         S, R = states[offsets[k] : offsets[k + 1]], rewards[offsets[k] :]
-        for t in range(len(S)):
-            here = np.uintp(row_of[np.uintp(S[t])])
-            counts[here, payoff] += R[t]
-            if t + 1 < len(S):
-                counts[here, np.uintp(row_of[np.uintp(S[t + 1])])] += 1
-            elif final != TERMINAL and row_of[final] >= 0:
-                counts[here, row_of[final]] += 1
-            else:  # An exit: to the terminal state, or to one whose value is given.
-                counts[here, n] += 1
-                counts[here, payoff] += 0.0 if final == TERMINAL else gamma * V[final]
-        if len(snapshots) or k == len(final_states) - 1:
+        if len(S):
+            here = at(row_of[at(S[0])])
+            for t in range(len(S) - 1):
+                following = at(row_of[at(S[t + 1])])
+                counts[here, following] += 1
+                payoffs[here] += R[t]
+                here = following
+            counts[here, there] += 1
+            payoffs[here] += R[len(S) - 1]
+            if final != TERMINAL and row_of[final] == exits:
+                payoffs[here] += gamma * V[final]
+        if k >= stop - len(systems):
             for row, s in enumerate(departed):
-                _write_equation(system[row], counts[row], gamma, start_values[s])
-            stuck = _eliminate(system)
-            if stuck < n:
-                return k, departed[stuck]
-            for row, s in enumerate(departed):
-                V[s] = system[row, n + 1]
-        if len(snapshots):
-            for s in range(len(V)):
-                snapshots[k, s] = V[s]
-    return 0, TERMINAL
+                _write_equation(systems[k - stop, row], counts[row], payoffs[row], gamma, V[s])
 
 
 @allocation_free
-def _write_equation(equation: Floats, counts: Floats, gamma: float, start_value: float) -> None:
-    """V(s) (Σ moves + exits) = Σ moves[s′] V(s′) + payoff. Discounting is a chance to exit."""
-    n = len(counts) - 2
-    moves = 0.0
-    for column in range(n):
+def _write_equation(
+    equation: Floats, counts: NDArray[np.uint32], payoff: float, gamma: float, start_value: float
+) -> None:
+    """V(s) (Σ moves + exits) = payoff + Σ moves[s′] V(s′). Discounting is a chance to exit."""
+    moves, exits = 0, counts[-1]
+    for column in range(len(counts) - 1):
         moves += counts[column]
-        equation[column] = gamma * counts[column]
-    was_left = moves + counts[n] > 0
-    equation[n] = counts[n] + (1 - gamma) * moves if was_left else 1.0
-    equation[n + 1] = counts[n + 1] if was_left else start_value
-
-
-@allocation_free
-def _eliminate(system: Floats) -> int:
-    """Solve in place, into the last column. Returns a row with no way out, or else the size.
-
-    Each state in turn is bypassed: whatever led to it now leads where it led. A pivot is a sum of
-    counts, never a difference, so it is 0 exactly when there is no solution.
-    """
-    n = len(system)
-    for first in range(0, n, 4):  # Bypassing four at once quarters the passes over memory.
-        stop = min(first + 4, n)
-        for row in range(first, stop):
-            for bypassed in range(first, row):
-                _bypass(system, row, bypassed, n + 2)
-            onward = system[row, row + 1 :]
-            pivot = 0.0
-            for column in range(len(onward) - 1):
-                pivot += onward[column]
-            if pivot == 0:
-                return row
-            for column in range(len(onward)):
-                onward[column] /= pivot
-        for row in range(stop, n):
-            for bypassed in range(first, stop):
-                _bypass(system, row, bypassed, stop)
-            _bypass_four(system, row, first)
-    for row in range(n - 1, -1, -1):
-        for column in range(row + 1, n):
-            if system[row, column]:
-                system[row, n + 1] += system[row, column] * system[column, n + 1]
-    return n
-
-
-@allocation_free
-def _bypass(system: Floats, row: int, bypassed: int, stop: int) -> None:
-    """Send the row's moves to `bypassed` onwards, in the columns before `stop`."""
-    share = system[row, bypassed]
-    for column in range(bypassed + 1, stop if share else 0):
-        system[row, np.uintp(column)] += share * system[bypassed, np.uintp(column)]
-
-
-@allocation_free
-def _bypass_four(system: Floats, row: int, first: int) -> None:
-    """The same for four states from `first` on, in the columns after theirs."""
-    shares, rest = system[row, first:], first + 4
-    a, b, c, d = shares[0], shares[1], shares[2], shares[3]
-    onward, A, B = system[row, rest:], system[first, rest:], system[first + 1, rest:]
-    C, D = system[first + 2, rest:], system[first + 3, rest:]
-    if a or b or c or d:
-        for j in range(len(onward)):
-            onward[j] += (a * A[j] + b * B[j]) + (c * C[j] + d * D[j])
+        equation[2 + column] = gamma * counts[column]
+    was_left = moves + exits > 0
+    equation[0] = payoff if was_left else start_value
+    equation[1] = exits + (1 - gamma) * moves if was_left else 1.0
 
 
 @compiled

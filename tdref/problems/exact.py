@@ -3,11 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tdref.problems.elimination import new_systems, solve
 from tdref.problems.graphs import Mask, communicating_classes, reachable, reaching, within
 from tdref.problems.mdp import MDP, policy_for, require_mdp
+from tdref.problems.moves import add_moves, add_next_values, improve, sums_over_actions, write_exits
 from tdref.problems.policies import no_coverage, takes_every_action
-from tdref.problems.series import geometric_sum
-from tdref.problems.validation import Floats, Ints, all_finite, unit_interval
+from tdref.problems.series import TOO_RARE, nonnegative_sum
+from tdref.problems.validation import Floats, Ints, all_finite, read_only, unit_interval
 
 # The matrices are dense: this many states take 1.8 GB each.
 MOST_STATES = 15_000
@@ -25,7 +27,7 @@ def markov_chain(mdp: MDP, policy: ArrayLike) -> tuple[Floats, Floats]:
     (array([[0.9]]), array([0.1]))
     """
     policy = policy_for(mdp, "policy", policy)
-    return transition_matrix(mdp, policy), expected_rewards(mdp, policy)
+    return transition_matrix(mdp, policy), sums_over_actions(policy, mdp.mean_rewards)
 
 
 def state_values(mdp: MDP, policy: ArrayLike, *, gamma: float) -> Floats:
@@ -75,44 +77,41 @@ def optimal_policy(mdp: MDP, *, gamma: float) -> Floats:
     """
     require_mdp(mdp)
     gamma = unit_interval("gamma", gamma)
-    one_hot, states = np.eye(mdp.num_actions), np.arange(mdp.num_states)
-    actions = _actions_towards_an_ending(mdp)
-    while True:
-        q = one_step_values(mdp, policy_values(mdp, one_hot[actions], gamma), gamma)
-        # Keeping an action that ties, up to rounding, keeps the policy terminating.
-        best = q >= q.max(axis=1, keepdims=True) - 1e-11 * np.abs(q).max()
-        keep = best[states, actions]
-        if keep.all():
-            return one_hot[actions]
-        actions = np.where(keep, actions, best.argmax(axis=1))
-        if gamma == 1 and _endless(mdp, one_hot[actions]).any():
+    policy = np.zeros(mdp.mean_rewards.shape)
+    if gamma == 1:
+        policy[np.arange(mdp.num_states), _actions_towards_an_ending(mdp)] = 1
+    else:
+        improve(policy, mdp.mean_rewards.copy())
+    while improve(policy, one_step_values(mdp, policy_values(mdp, policy, gamma), gamma)):
+        if gamma == 1 and _endless(mdp, policy).any():
             raise ValueError("with gamma = 1 no policy is optimal: a loop earns reward for ever")
+    return policy
 
 
 def transition_matrix(mdp: MDP, weights: Floats) -> Floats:
     """Σ_a weights[s, a] p(s2|s, a), which is P when the weights are a policy."""
-    size = mdp.num_states
-    if size > MOST_STATES:
-        raise ValueError(f"exact answers need at most {MOST_STATES:,} states, not {size:,}")
-    pairs, cells, chances = mdp.moves
-    mass = weights.take(pairs)
-    mass *= chances
-    return np.bincount(cells, mass, size * size).astype(np.float64, copy=False).reshape(size, size)
+    matrix = np.zeros((_size(mdp), mdp.num_states))
+    add_moves(matrix, 0, weights, 1.0, *mdp.moves)
+    return matrix
 
 
-def expected_rewards(mdp: MDP, policy: Floats) -> Floats:
-    """The mean reward for leaving each state."""
-    return np.einsum("sa,sa->s", policy, mdp.mean_rewards)
+def over_actions(weights: Floats, table: Floats) -> Floats:
+    """Σ_a weights[s, a] table[s, a], for each state."""
+    return sums_over_actions(weights, read_only(table.view()))
 
 
 def policy_values(mdp: MDP, policy: Floats, gamma: float) -> Floats:
     """`state_values`, for arguments that have been validated."""
-    return discounted_sum(mdp, policy, gamma, expected_rewards(mdp, policy))
+    return discounted_sum(mdp, policy, gamma, sums_over_actions(policy, mdp.mean_rewards))
 
 
-def one_step_values(mdp: MDP, values: Floats, gamma: float) -> Floats:
-    """E[R + γ V(S') | s, a], as an [S, A] table."""
-    return _finite(mdp.mean_rewards + mdp.expectation(mdp.at_next_state(gamma * values)))
+def one_step_values(
+    mdp: MDP, values: Floats, gamma: float, rewards: Floats | None = None
+) -> Floats:
+    """E[R + γ V(S') | s, a], as an [S, A] table. `rewards[s, a]` replaces the MDP's own."""
+    table = (mdp.mean_rewards if rewards is None else rewards).copy()
+    add_next_values(table, values, gamma, *mdp.moves)
+    return _finite(table)
 
 
 def step_shares(mdp: MDP, policy: Floats) -> Floats:
@@ -125,13 +124,32 @@ def discounted_sum(mdp: MDP, policy: Floats, discount: float, terms: Floats) -> 
     """E[terms(S_0) + discount · terms(S_1) + ...] from each state, following `policy`.
 
     Where a row of `policy` sums to less than 1, the rest is a chance of stopping there.
+    `terms` may have several columns.
     """
-    if discount == 1 and (endless := _endless(mdp, policy)).any():
+    size, lead = _size(mdp), terms.size // len(terms) + 1
+    systems = new_systems(1, size, lead)
+    system = systems[0]
+    sums = system[:size, 0] if terms.ndim == 1 else system[:size, : lead - 1]
+    sums[:] = terms
+    write_exits(system, lead - 1, policy, discount, mdp.ending_chances)
+    add_moves(system, lead, policy, discount, *mdp.moves)
+    if not solve(systems, size, lead, by_exits=True):
+        return _finite(sums.copy())
+    if (endless := _endless(mdp, policy)).any():
         raise ValueError(
             f"gamma = 1 needs episodes that end, but from state {endless.argmax()} "
             "the policy never terminates: use gamma < 1"
         )
-    return _finite(geometric_sum(transition_matrix(mdp, discount * policy), terms))
+    raise ValueError(TOO_RARE)
+
+
+def carried_sum(mdp: MDP, weights: Floats, terms: Floats, *, forwards: bool) -> Floats:
+    """`nonnegative_sum` for the weights' transition matrix, which `forwards` transposes."""
+    sums = _clear_sum(mdp, weights, terms, forwards)
+    if sums is not None:
+        return sums
+    matrix = transition_matrix(mdp, weights)
+    return nonnegative_sum(matrix.T if forwards else matrix, terms)
 
 
 def require_coverage(mdp: MDP, behavior: Floats, target: Floats) -> None:
@@ -143,6 +161,29 @@ def require_coverage(mdp: MDP, behavior: Floats, target: Floats) -> None:
         raise ValueError(no_coverage(state, action))
 
 
+def _size(mdp: MDP) -> int:
+    size = mdp.num_states
+    if size > MOST_STATES:
+        raise ValueError(f"exact answers need at most {MOST_STATES:,} states, not {size:,}")
+    return size
+
+
+def _clear_sum(mdp: MDP, weights: Floats, terms: Floats, forwards: bool) -> Floats | None:
+    """`carried_sum` if it clearly converges everywhere, which spares a search of the graph."""
+    size, (pairs, sources, targets, chances) = _size(mdp), mdp.moves
+    if forwards:
+        sources, targets = targets, sources
+    systems = new_systems(1, size, lead=2)
+    system = systems[0]
+    add_moves(system, 2, weights, 1.0, pairs, sources, targets, chances)
+    # If terms of 1 have a sum of at most u, the radius is at most 1 − 1/u.
+    sums, of_ones = system[:size, 0], system[:size, 1]
+    sums[:], of_ones[:] = terms, 1.0
+    if solve(systems, size, lead=2, by_exits=False) or not of_ones[of_ones.argmax()] < 1e9:
+        return None
+    return sums.copy() if all_finite(sums) else None
+
+
 def _finite(answer: Floats) -> Floats:
     if not all_finite(answer):
         raise ValueError("the exact answer overflows a float: scale the rewards or values down")
@@ -151,18 +192,20 @@ def _finite(answer: Floats) -> Floats:
 
 def _endless(mdp: MDP, policy: Floats) -> Mask:
     """The states from which the policy can reach no ending."""
-    exits = np.einsum("sa,sa->s", policy, mdp.ending_chances) > 0
+    exits = over_actions(policy, mdp.ending_chances) > 0
     if exits.all():
         return ~exits
     return ~reaching(transition_matrix(mdp, policy) > 0, exits | (policy.sum(axis=1) < 1 - 1e-12))
 
 
 def _visits(mdp: MDP, policy: Floats) -> Floats:
+    if (visits := _clear_sum(mdp, policy, mdp.start, forwards=True)) is not None:
+        return visits
     P = transition_matrix(mdp, policy)
     seen = reachable(P > 0, mdp.start > 0)
     endless, visits = seen & _endless(mdp, policy), np.zeros(mdp.num_states)
-    if not endless.any():
-        visits[seen] = geometric_sum(within(P, seen).T, mdp.start[seen])
+    if not endless.any():  # Counting from every state costs more, but loses no digits.
+        visits = mdp.start @ discounted_sum(mdp, policy * seen[:, None], 1.0, np.eye(len(P)))
     elif endless[seen].all():
         visits[seen] = _stationary_distribution(within(P, seen))
     else:
@@ -183,8 +226,12 @@ def _stationary_distribution(P: Floats) -> Floats:
     [group] = closed
     size = group.sum()
     shares = np.zeros(len(P))
-    # d = Pᵀ d and Σ d = 1 together say d = (Pᵀ − 1/n) d + 1/n.
-    shares[group] = geometric_sum(within(P, group).T - 1 / size, np.full(size, 1 / size))
+    # d = Pᵀ d and Σ d = 1 together say (I − Pᵀ + 1/n) d = 1/n.
+    system = np.eye(size) - within(P, group).T + 1 / size
+    try:
+        shares[group] = np.linalg.solve(system, np.full(size, 1 / size))
+    except np.linalg.LinAlgError:
+        raise ValueError(TOO_RARE) from None
     return np.maximum(shares, 0)
 
 

@@ -131,12 +131,11 @@ class MDP:
         return read_only(np.searchsorted(self.pairs, pairs).astype(np.int64))
 
     @cached_property
-    def moves(self) -> tuple[Ints, Ints, Floats]:
-        """The pair, the number s·S + s2 and the probability of each transition that goes on."""
+    def moves(self) -> tuple[Ints, Ints, Ints, Floats]:
+        """The pair, state, next state and probability of each transition that goes on."""
         states, _, probabilities, next_states, _ = self.transitions
-        columns = self.pairs, states * self.num_states + next_states, probabilities
-        pairs, cells, chances = (column[next_states != TERMINAL] for column in columns)
-        return pairs, cells, chances
+        on = next_states != TERMINAL
+        return self.pairs[on], states[on], next_states[on], probabilities[on]
 
     @cached_property
     def mean_rewards(self) -> Floats:
@@ -164,7 +163,7 @@ class MDP:
 
         A seed gives the same episodes on any processor, and asking for more only appends to them.
         """
-        from tdref.problems.sampler import sample  # Numba loads only when something is sampled
+        from tdref.problems.sampler import sample  # which imports this module
 
         return sample(
             self,

@@ -6,12 +6,20 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdref.problems.exact import discounted_sum, require_coverage, step_shares, transition_matrix
+from tdref.problems.compiling import compiled
+from tdref.problems.exact import (
+    carried_sum,
+    discounted_sum,
+    over_actions,
+    require_coverage,
+    step_shares,
+    transition_matrix,
+)
 from tdref.problems.graphs import within
 from tdref.problems.mdp import MDP, policy_for
 from tdref.problems.operators import METHODS, clipped_ratios, coefficients_of
 from tdref.problems.policies import all_ratios
-from tdref.problems.series import growth_rate, nonnegative_sum
+from tdref.problems.series import growth_rate
 from tdref.problems.validation import Floats, finite_array, unit_interval
 
 _STATE_METHODS = ("off_policy_td", "vtrace")
@@ -63,7 +71,7 @@ def lambda_return_moments(
     states, rewards = mdp.transitions.states, mdp.transitions.rewards
 
     def per_state(quantity: Floats) -> Floats:
-        return (behavior * mdp.expectation(quantity)).sum(axis=1)
+        return over_actions(behavior, mdp.expectation(quantity))
 
     ratios, here, ahead = rho.take(mdp.pairs), values[states], gamma * mdp.at_next_state(values)
     errors = rewards + ahead - here
@@ -74,8 +82,10 @@ def lambda_return_moments(
     spread = ratios * (errors + later) - shift[states]
     size = np.maximum(1, ratios) * (abs(rewards) + abs(ahead) + abs(here) + abs(later))
     spread[abs(spread) <= _ROUNDING * size] = 0
-    inherited = transition_matrix(mdp, behavior * rho * rho * fade**2)
-    return Moments(values + shift, nonnegative_sum(inherited, per_state(spread**2)))
+    inherited = behavior * rho * rho * fade**2
+    return Moments(
+        values + shift, carried_sum(mdp, inherited, per_state(spread**2), forwards=False)
+    )
 
 
 def trace_moments(
@@ -113,10 +123,10 @@ def trace_moments(
         weight, extra = kept, 1
         arrivals = visits @ transition_matrix(mdp, behavior)
 
-    x = nonnegative_sum(transition_matrix(mdp, behavior * kept).T, arrivals)
-    x_squared = nonnegative_sum(transition_matrix(mdp, behavior * kept * kept).T, 2 * x - arrivals)
-    mean = _weighted_total(behavior * weight, x)
-    square = _weighted_total(behavior * weight * weight, x_squared)
+    carried, weighted = behavior * kept, behavior * weight
+    x = carried_sum(mdp, carried, arrivals, forwards=True)
+    x_squared = carried_sum(mdp, carried * kept, 2 * x - arrivals, forwards=True)
+    mean, square = _weighted_total(weighted, x), _weighted_total(weighted * weight, x_squared)
     return Moments(mean + extra, math.inf if math.isinf(square) else max(square - mean**2, 0.0))
 
 
@@ -168,7 +178,11 @@ def _carried_ratios(method: str, behavior: Floats, target: Floats, c_bar: float)
     return coefficients_of(method, behavior, target, lam=1.0)
 
 
+@compiled
 def _weighted_total(weights: Floats, per_state: Floats) -> float:
     """Σ weights[s, a] per_state[s], in which a weight of 0 silences an infinite entry."""
-    totals = weights.sum(axis=1)
-    return float(totals[totals > 0] @ per_state[totals > 0])
+    total = 0.0
+    for s in range(len(weights)):
+        for a in range(weights.shape[1]):
+            total += weights[s, a] * per_state[s] if weights[s, a] else 0.0
+    return total

@@ -1,11 +1,19 @@
 """What off-policy methods do in expectation: where they settle, and how fast they get there."""
 
+import sys
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdref.problems.exact import discounted_sum, one_step_values, policy_values, transition_matrix
+from tdref.problems.exact import (
+    discounted_sum,
+    one_step_values,
+    over_actions,
+    policy_values,
+    transition_matrix,
+)
 from tdref.problems.mdp import MDP, policy_for
-from tdref.problems.policies import all_ratios, as_policy
+from tdref.problems.policies import all_ratios, as_policy, row_sums
 from tdref.problems.validation import Floats, finite_array, unit_interval, upper_bound
 
 METHODS = ("importance_sampling", "q_lambda", "tree_backup", "retrace")
@@ -68,9 +76,9 @@ def expected_operator(
     """
     target, kept = _target_and_kept(mdp, behavior_policy, target_policy, lam, method)
     q, gamma = finite_array("q", q, target.shape), unit_interval("gamma", gamma)
-    one_step = one_step_values(mdp, (target * q).sum(axis=1), gamma)
-    later_errors = discounted_sum(mdp, kept, gamma, (kept * (one_step - q)).sum(axis=1))
-    return one_step + gamma * mdp.expectation(mdp.at_next_state(later_errors))
+    one_step = one_step_values(mdp, over_actions(target, q), gamma)
+    later_errors = discounted_sum(mdp, kept, gamma, over_actions(kept, one_step - q))
+    return one_step_values(mdp, later_errors, gamma, rewards=one_step)
 
 
 def contraction_rate(
@@ -102,8 +110,9 @@ def contraction_rate(
     if asymptotic:
         errors = gamma * discounted_sum(mdp, kept, gamma, transition_matrix(mdp, cut))
         return float(np.abs(np.linalg.eigvals(errors)).max())
-    worst = discounted_sum(mdp, kept, gamma, np.abs(cut).sum(axis=1))
-    return float(gamma * mdp.expectation(mdp.at_next_state(worst)).max())
+    worst = discounted_sum(mdp, kept, gamma, row_sums(np.abs(cut)))
+    rates = one_step_values(mdp, worst, gamma, rewards=np.zeros(cut.shape))
+    return rates.item(rates.argmax())
 
 
 def vtrace_fixed_point(
@@ -126,14 +135,15 @@ def vtrace_fixed_point(
     """
     behavior = policy_for(mdp, "behavior_policy", behavior_policy)
     target = policy_for(mdp, "target_policy", target_policy)
-    weights = behavior * clipped_ratios("rho_bar", rho_bar, behavior, target)
-    totals = weights.sum(axis=1, keepdims=True)
-    if not totals.all():
+    bar = min(upper_bound("rho_bar", rho_bar), sys.float_info.max)  # so that bar · 0 is 0
+    weights = np.minimum(bar * behavior, target)
+    totals = row_sums(weights)
+    if not totals.item(totals.argmin()):
         raise ValueError(
             f"V-trace never updates state {totals.argmin()}: rho_bar is 0, "
             "or the two policies have no action in common there"
         )
-    return policy_values(mdp, weights / totals, unit_interval("gamma", gamma))
+    return policy_values(mdp, weights / totals[:, None], unit_interval("gamma", gamma))
 
 
 def clipped_ratios(name: str, bar: float, behavior: Floats, target: Floats) -> Floats:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tdref.problems.compiling import compiled
 from tdref.problems.episodes import Episodes, EpisodesLike, as_episodes
 from tdref.problems.validation import Floats, Ints, count, finite_array, float_array, unit_interval
 
@@ -28,22 +29,45 @@ def as_policy(
     policy = float_array(name, table, (num_states, num_actions))
     if not policy.size:
         raise ValueError(f"{name} needs at least one state and one action")
-    # argmin finds a nan too, and on a small table takes a fraction of the time of min.
-    if not policy.item(policy.argmin()) >= 0:
-        state, action = np.argwhere(~(policy >= 0))[0]
+    rounding = _furthest_from_one(policy)
+    if rounding <= 1e-14:
+        return policy
+    for state, action in np.argwhere(~(policy >= 0)) if rounding == np.inf else ():
         raise ValueError(
             f"{name}[{state}] is not a probability distribution: "
             f"action {action} has probability {policy[state, action]}"
         )
-    sums = np.einsum("sa->s", policy)
-    rounding = max(1 - sums.item(sums.argmin()), sums.item(sums.argmax()) - 1)
+    sums = row_sums(policy)
     if rounding > min(_ROUNDING_PER_ACTION * policy.shape[1], _MOST_ROUNDING):
         state = np.argmax(np.abs(sums - 1))
         raise ValueError(
             f"{name}[{state}] is not a probability distribution: "
             f"the row sums to {sums[state]:.6g}, not 1"
         )
-    return policy / sums[:, None] if rescale and rounding > 1e-14 else policy
+    return policy / sums[:, None] if rescale else policy
+
+
+@compiled
+def _furthest_from_one(policy: Floats) -> float:
+    """How far any row's sum is from 1. It is infinite if an entry is negative or nan."""
+    furthest, valid = 0.0, True
+    for s in range(len(policy)):
+        total = 0.0
+        for a in range(policy.shape[1]):
+            total += policy[s, a]
+            valid &= policy[s, a] >= 0
+        furthest = max(furthest, abs(total - 1))
+    return furthest if valid else np.inf
+
+
+@compiled
+def row_sums(table: Floats) -> Floats:
+    """`table.sum(axis=1)`, which NumPy does slowly for short rows."""
+    sums = np.zeros(len(table))
+    for s in range(len(table)):
+        for a in range(table.shape[1]):
+            sums[s] += table[s, a]
+    return sums
 
 
 def importance_ratios(

@@ -2,23 +2,21 @@
 
 import numpy as np
 
+from tdref.problems.elimination import new_systems, solve
 from tdref.problems.graphs import communicating_classes, reaching, within
 from tdref.problems.validation import Floats
 
 # Closer to 1 than this, rounding decides which side a radius is on. It counts as 1.
 _RADIUS_ROUNDING = 1e-13
+TOO_RARE = "episodes end too rarely for an exact answer in double precision: use a smaller gamma"
 
 
 def geometric_sum(matrix: Floats, terms: Floats) -> Floats:
-    """(I − M)⁻¹ x, which is the sum only if the series converges."""
-    system = -matrix
-    system.flat[:: len(system) + 1] += 1
-    try:
-        return np.linalg.solve(system, terms) + 0.0  # Adding 0 turns −0 into 0.
-    except np.linalg.LinAlgError:
-        raise ValueError(
-            "episodes end too rarely for an exact answer in double precision: use a smaller gamma"
-        ) from None
+    """(I − M)⁻¹ x for M ≥ 0 whose series converges. x is one column of terms, or several."""
+    sums = _sum_if_convergent(matrix, terms)
+    if sums is None:
+        raise ValueError(TOO_RARE)
+    return sums
 
 
 def nonnegative_sum(matrix: Floats, terms: Floats) -> Floats:
@@ -55,6 +53,17 @@ def growth_rate(matrix: Floats) -> float:
     return max((_perron_root(within(matrix, group)) for group in groups), default=0.0)
 
 
+def _sum_if_convergent(matrix: Floats, terms: Floats) -> Floats | None:
+    columns = terms if terms.ndim == 2 else terms[:, None]
+    size, lead = columns.shape
+    systems = new_systems(1, size, lead)
+    rows = systems[0, :size]
+    rows[:, :lead], rows[:, lead : lead + size] = columns, matrix
+    if solve(systems, size, lead, by_exits=False):
+        return None
+    return rows[:, :lead].copy().reshape(terms.shape)
+
+
 def _perron_root(matrix: Floats) -> float:
     """The radius of a matrix whose states all communicate, by shifted inverse iteration.
 
@@ -66,7 +75,7 @@ def _perron_root(matrix: Floats) -> float:
         above = float(sums.max())
         if above - sums.min() <= 1e-14 * above:
             return above
-        scale = geometric_sum(matrix / (above * (1 + 2e-15)), np.ones(len(matrix)))
-        if not 0 < scale.min() <= scale.max() < 1e14:
+        scale = _sum_if_convergent(matrix / (above * (1 + 2e-15)), np.ones(len(matrix)))
+        if scale is None or not 0 < scale.min() <= scale.max() < 1e14:
             return above
         matrix = matrix * (scale / scale[:, None])

@@ -89,7 +89,7 @@ def float_array(name: str, x: Any, shape: Shape | None = None) -> Floats:
             return float_array(name, list(x), shape)
         else:
             raise TypeError(f"{name} must be an array of numbers, not {reprlib.repr(x)}")
-    if shape is not None and not _fits(array.shape, shape):
+    if shape is not None and array.shape != shape and not _fits(array.shape, shape):
         wanted = str(shape).replace("None", "any")
         raise ValueError(f"{name} must have shape {wanted}, not {array.shape or 'a lone number'}")
     return array
@@ -119,6 +119,6 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
 def _fits(actual: tuple[int, ...], wanted: Shape) -> bool:
     if len(actual) != len(wanted):
         return False
-    if actual == wanted or wanted.count(None) == len(wanted):
+    if wanted.count(None) == len(wanted):
         return True
     return all(want is None or want == got for got, want in zip(actual, wanted))

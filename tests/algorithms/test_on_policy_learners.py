@@ -121,7 +121,7 @@ def test_a_model_too_large_to_solve_is_sent_to_batch_td():
 
 def test_undiscounted_steps_that_never_end_have_no_value(monkeypatch):
     loop = Episodes.from_lists([[(0, 1)], [(1, 1), (2, 1)]], [None, 1])
-    with pytest.raises(ValueError, match="no steps lead from state 2 to an ending"):
+    with pytest.raises(ValueError, match="no steps lead from state 1 to an ending"):
         tdref.batch_td(loop, [0, 0, 0], gamma=1)
     monkeypatch.setattr(batch, "MAX_MODEL_STATES", 0)
     monkeypatch.setattr(batch, "MAX_REPLAYED_STEPS", 6000)

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 import tracemalloc
 
 import numpy as np
@@ -81,14 +79,6 @@ def test_an_mdp_the_size_of_icu_sepsis_is_solved_in_modest_memory():
 
     assert values == pytest.approx(1)
     assert peak < 200e6
-
-
-def test_exact_answers_load_no_numba():
-    program = (
-        "import sys; from tdref.problems import tasks, moments; tasks.baird().true_values;"
-        "sys.exit('numba' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
 
 
 def test_a_table_may_hold_numpy_booleans():
