@@ -63,13 +63,15 @@ def fixed_targets(
 ) -> None:
     """The offline λ-return algorithm with targets from the values before the episode."""
     longest = _longest(offsets)
-    before, G = np.empty(longest + 1), np.empty(longest)
+    before, G = np.zeros(longest + 1), np.empty(longest)
     for k, final in enumerate(final_states):
         S, R = states[offsets[k] : offsets[k + 1]], rewards[offsets[k] :]
-        for t in range(len(S)):
+        for t in range(len(S) if summed or lam < 1 else 0):  # Whole returns need no values.
             before[t] = V[np.uintp(S[t])]
         before[len(S)] = _value(V, final)
-        _lambda_returns(G, R, before, len(S), gamma, lam)
+        for t in range(len(S)):  # Memory is quicker to fetch forwards.
+            G[t] = R[t]
+        _lambda_returns(G, G, before, len(S), gamma, lam)
         for t in range(len(S)):
             s = np.uintp(S[t])
             V[s] += alpha * (G[t] - (before[t] if summed else V[s]))

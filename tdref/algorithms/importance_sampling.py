@@ -20,6 +20,7 @@ weighted_per_decision_is 1.98
 1.754
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -29,13 +30,15 @@ from numpy.typing import ArrayLike
 
 from tdref.algorithms import weighting
 from tdref.algorithms.tables import NO_TABLE, warn_of_overflow
+from tdref.algorithms.threads import STRETCH, for_each
 from tdref.problems.episodes import Episodes, EpisodesLike, as_episodes
-from tdref.problems.policies import all_ratios, logged_policies, ratio_table
+from tdref.problems.policies import all_ratios, logged_policies, ratio_table, row_sums
 from tdref.problems.validation import Floats, Ints, finite_array, unit_interval
 
 # An estimator that has read the episodes: from picks[sample, position] to an estimate per sample.
 Prepared = Callable[[Ints], Floats]
 
+_EACH_ONCE = np.empty((1, 0), np.int64)
 OVERFLOW = "a weight times a reward is too large for a float; a weighted estimator avoids that"
 
 
@@ -116,14 +119,15 @@ def effective_sample_size(
     """
     episodes = as_episodes(episodes)
     ratios = ratio_table(episodes, behavior_policy, target_policy)
-    _, weights = weighting.whole_episode_terms(episodes.arrays[:4], ratios, 1.0)
-    return weighting.effective_count(weights)
+    parts = _parts(weighting.fill_whole_episode_parts, _log(episodes), ratios, 1.0)
+    return weighting.effective_count(parts)
 
 
 def _estimate(prepare: Callable[..., Prepared], episodes: EpisodesLike, *options: Any) -> float:
-    episodes = as_episodes(episodes)
-    each_once = np.arange(len(episodes), dtype=np.int64)[np.newaxis]
-    return warn_of_overflow(prepare(episodes, *options)(each_once), OVERFLOW).item()
+    estimates = prepare(as_episodes(episodes), *options)(_EACH_ONCE)
+    if not math.isfinite(estimate := estimates.item()):
+        warn_of_overflow(estimates, OVERFLOW)
+    return estimate
 
 
 def _checked(
@@ -140,28 +144,45 @@ def _whole_episodes(episodes: Episodes) -> weighting.Log:
     episodes.require_terminated(
         "importance sampling needs terminated episodes; off_policy_td does not"
     )
-    return episodes.arrays[:4]
+    return _log(episodes)
 
 
-def _mean_of(terms: Floats) -> Prepared:
-    ones = np.zeros(terms.shape)
-    ones[:, 0] = 1
-    return partial(weighting.quotients_of_sums, terms, ones)
+def _log(episodes: Episodes) -> weighting.Log:
+    e = episodes
+    return e.states, e.actions, e.rewards, e.offsets, e.longest, e.reward_exponent
+
+
+def _parts(fill: Callable[..., None], log: weighting.Log, *options: Any) -> Floats:
+    """Each episode's term and weight. A long log is shared among the cores."""
+    steps, offsets = len(log[0]), log[3]
+    parts = np.empty((len(offsets) - 1, 4))
+    if steps < 2 * STRETCH:
+        fill(parts, log, *options)
+        return parts
+
+    def fill_some(some: slice) -> None:
+        fill(parts[some], (*log[:3], offsets[some.start :], *log[4:]), *options)
+
+    cuts = offsets.searchsorted(range(0, steps, STRETCH)).tolist()
+    for_each(fill_some, map(slice, cuts, [*cuts[1:], None]))
+    return parts
 
 
 def _ordinary(episodes: Episodes, *args: Any, **options: Any) -> Prepared:
-    terms, _ = weighting.whole_episode_terms(*_checked(episodes, *args, **options))
-    return _mean_of(terms)
+    parts = _parts(weighting.fill_whole_episode_parts, *_checked(episodes, *args, **options))
+    parts[:, 2], parts[:, 3] = weighting.ONE
+    return partial(weighting.quotients_of_sums, parts)
 
 
 def _weighted(episodes: Episodes, *args: Any, **options: Any) -> Prepared:
-    terms, weights = weighting.whole_episode_terms(*_checked(episodes, *args, **options))
-    return partial(weighting.quotients_of_sums, terms, weights)
+    parts = _parts(weighting.fill_whole_episode_parts, *_checked(episodes, *args, **options))
+    return partial(weighting.quotients_of_sums, parts)
 
 
 def _per_decision(episodes: Episodes, *args: Any, **options: Any) -> Prepared:
     log, ratios, gamma = _checked(episodes, *args, **options)
-    return _mean_of(weighting.per_decision_terms(log, ratios, gamma, NO_TABLE, np.empty(0)))
+    parts = _parts(weighting.fill_per_decision_parts, log, ratios, gamma, NO_TABLE, np.empty(0))
+    return partial(weighting.quotients_of_sums, parts)
 
 
 def _weighted_per_decision(episodes: Episodes, *args: Any, **options: Any) -> Prepared:
@@ -178,8 +199,9 @@ def _doubly_robust(
     log, gamma = _whole_episodes(episodes), unit_interval("gamma", gamma)
     behavior, target = logged_policies(episodes, behavior_policy, target_policy)
     ratios, q = all_ratios(behavior, target), finite_array("q", q, target.shape)
-    v = np.einsum("sa,sa->s", target, q)
-    return _mean_of(weighting.per_decision_terms(log, ratios, gamma, q, v))
+    v = row_sums(target * q)
+    parts = _parts(weighting.fill_per_decision_parts, log, ratios, gamma, q, v)
+    return partial(weighting.quotients_of_sums, parts)
 
 
 # The bootstrap prepares these once, where any other estimator must read each resample afresh.

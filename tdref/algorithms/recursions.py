@@ -6,14 +6,16 @@ over memory, and answers whether all was well. An array of one entry stands for 
 
 import math
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from numba import uint64 as at
 
-from tdref.problems.compiling import allocation_free, compiled
+from tdref.problems.compiling import allocation_free, compiled, specialised
 from tdref.problems.validation import Floats, read_only
 
 # Steps handled at a time, so that they stay in the processor's cache.
-_CHUNK, _N_STEP_CHUNK = 8192, 1024
+_CHUNK = 256
 _SHORT_WINDOW = 9  # Up to this n it is quicker to sum each window afresh, in SIMD.
 
 
@@ -48,22 +50,43 @@ def fill_traced_returns(
     valid = math.isfinite(estimates[steps]) and math.isfinite(next_values[0])
     valid &= len(traces) == 0 or 0 <= traces[0] < math.inf
     size = min(steps, _CHUNK)
-    gammas, ws, cs = _spread(discounts, size), _spread(weights, size), _spread(traces, size)
-    carries = np.empty(size)
+    spread = _spread(discounts, size), _spread(weights, size), _spread(traces, size)
+    series = returns, rewards, estimates, next_values, discounts, weights, traces
+    options = lag, lam, weight_bar, trace_bar, as_errors
+    # The compiler makes a lean copy of the loops for coefficients that never change.
+    if len(discounts) == len(weights) == len(traces) == 1:
+        return _trace_back(series, spread, np.empty(size), options, True) and valid
+    return _trace_back(series, spread, np.empty(size), options, False) and valid
+
+
+@specialised
+def _trace_back(series: Any, spread: Any, carries: Floats, options: Any, constant: bool) -> bool:
+    """Every loop runs backwards through memory, so that the processor can fetch ahead."""
+    returns, rewards, estimates, next_values, discounts, weights, traces = series
+    lag, lam, weight_bar, trace_bar, as_errors = options
+    gammas, ws, cs = spread
     # The last step is a chunk of its own, with λ = 0: it has no later return to carry back.
-    start, stop, chunk_lam, later = steps - 1, steps, 0.0, 0.0
+    start, stop, chunk_lam, later, valid = len(rewards) - 1, len(rewards), 0.0, 0.0, True
     while stop > 0:
         G, R, V, U = returns[start:stop], rewards[start:], estimates[start:], next_values[start:]
-        gammas, ws = _from(discounts, start, gammas), _from(weights, start, ws)
-        cs = _from(traces, start + lag, cs)
+        gammas = discounts[start:] if len(discounts) > 1 else gammas
+        ws = weights[start:] if len(weights) > 1 else ws
+        cs = traces[start + lag :] if len(traces) > 1 else cs
+        gamma, w, c, carry = gammas[0], ws[0], cs[0], 0.0
         # Each return is a term of its own plus a multiple of the next. This loop runs in SIMD.
-        for t in range(len(G)):
-            gamma, w, c = gammas[t], ws[t], cs[t]
+        for back in range(len(G)):
+            t, after = at(len(G) - 1 - back), at(len(G) - back)
+            if not constant:
+                gamma, w, c = gammas[t], ws[t], cs[t]
             valid &= (gamma >= 0) & (gamma <= 1) & (c >= 0) & (c < math.inf)
-            w, c = min(w, weight_bar), chunk_lam * min(c, trace_bar)
-            G[t] = (1 - w) * V[t] + w * R[t] + gamma * (w * U[t + 1] - c * V[t + 1])
-            carries[t] = gamma * c
-        later = _carry_back(G, carries, later)
+            weight, kept = min(w, weight_bar), chunk_lam * min(c, trace_bar)
+            G[t] = (
+                (1 - weight) * V[t] + weight * R[t] + gamma * (weight * U[after] - kept * V[after])
+            )
+            carry = gamma * kept
+            if not constant:
+                carries[t] = carry
+        later = _carry_back(G, carries, later, constant, carry)
         for t in range(len(G)):
             G[t] -= as_errors * V[t]
             valid &= abs(G[t]) < math.inf  # Any nan or inf among the inputs shows here.
@@ -71,19 +94,20 @@ def fill_traced_returns(
     return valid
 
 
-@allocation_free
-def _carry_back(G: Floats, carries: Floats, later: float) -> float:
+@specialised
+def _carry_back(G: Floats, carries: Floats, later: float, constant: bool, each: float) -> float:
     """G[t] += carries[t] G[t+1], from the end. Only every fourth step waits for the one before."""
     for last in range(len(G) - 1, 2, -4):
-        total, carry = 0.0, 1.0
+        total, product = 0.0, 1.0
         for back in range(4):
-            t = np.uintp(last - back)
-            total = G[t] + carries[t] * total if back else G[t]
-            carry *= carries[t]
-            G[t] = total + carry * later
-        later = total + carry * later
+            t = at(last - back)
+            carry = each if constant else carries[t]
+            total = G[t] + carry * total if back else G[t]
+            product *= carry
+            G[t] = total + product * later
+        later = total + product * later
     for first in range(len(G) % 4 - 1, -1, -1):
-        later = G[first] = G[first] + carries[first] * later
+        later = G[first] = G[first] + (each if constant else carries[first]) * later
     return later
 
 
@@ -96,27 +120,71 @@ def fill_n_step_returns(
     valid = True
     for t in range(min(n, steps + 1)):  # No return reads these values.
         valid &= math.isfinite(values[t])
-    chunk = n * (_N_STEP_CHUNK // n + 1)  # A whole number of blocks.
+    unit = n if n > _SHORT_WINDOW else 32 * n  # whole blocks, and whole rounds of a SIMD loop
+    chunk = _CHUNK + -_CHUNK % unit
     gammas = _spread(discounts, min(steps, chunk + n))
-    for start in range(0, steps, chunk):
-        G, R, V = returns[start : start + chunk], rewards[start:], values[start:]
-        gammas = _from(discounts, start, gammas)
-        if n <= _SHORT_WINDOW and len(G) + n <= len(R):
-            _sum_each_window(G, R, V, gammas, n)
-        else:
-            _sum_by_blocks(G, R, V, gammas, n)
-        for t in range(len(G)):
-            valid &= (gammas[t] >= 0) & (gammas[t] <= 1) & (abs(G[t]) < math.inf)
-    return valid
+    return _look_ahead(returns, rewards, values, discounts, gammas, n, chunk) and valid
 
 
 @allocation_free
-def _sum_each_window(G: Floats, R: Floats, V: Floats, gammas: Floats, n: int) -> None:
-    """Start from the value at each window's end, and put one reward in front at a time."""
-    for done in range(n):
-        rewards, discounts, ends = R[n - 1 - done :], gammas[n - 1 - done :], V[n:]
-        for t in range(len(G)):
-            G[t] = rewards[t] + discounts[t] * (G[t] if done else ends[t])
+def _look_ahead(
+    returns: Floats,
+    rewards: Floats,
+    values: Floats,
+    discounts: Floats,
+    gammas: Floats,
+    n: int,
+    chunk: int,
+) -> bool:
+    valid = True
+    for start in range(0, len(returns), chunk):
+        G, R, V = returns[start : start + chunk], rewards[start:], values[start:]
+        gammas = discounts[start:] if len(discounts) > 1 else gammas
+        if n > _SHORT_WINDOW or len(R) < len(G) + n:
+            _sum_by_blocks(G, R, V, gammas, n)
+            for t in range(len(G)):
+                valid &= abs(G[t]) < math.inf
+        elif len(discounts) == 1:
+            valid &= _sum_each_window(G, R, V, gammas, n, True)
+        else:
+            valid &= _sum_each_window(G, R, V, gammas, n, False)
+        for t in range(len(G) if len(discounts) > 1 else 1):
+            valid &= (gammas[t] >= 0) & (gammas[t] <= 1)
+    return valid
+
+
+@specialised
+def _sum_each_window(
+    G: Floats, R: Floats, V: Floats, gammas: Floats, n: int, constant: bool
+) -> bool:
+    """Start from the value at each window's end, and put up to three rewards in front at a time."""
+    left = (n - 1) // 3 * 3
+    ends, last_rewards, last_gammas = V[n:], R[left:], gammas[left:]
+    if n - left == 1:
+        finite = _put_in_front(G, ends, last_rewards, last_gammas, 1, constant)
+    elif n - left == 2:
+        finite = _put_in_front(G, ends, last_rewards, last_gammas, 2, constant)
+    else:
+        finite = _put_in_front(G, ends, last_rewards, last_gammas, 3, constant)
+    for first in range(left - 3, -1, -3):
+        finite = _put_in_front(G, None, R[first:], gammas[first:], 3, constant)
+    return finite
+
+
+@specialised
+def _put_in_front(
+    G: Floats, ends: Floats | None, R: Floats, gammas: Floats, count: int, constant: bool
+) -> bool:
+    """Put `count` rewards before `ends`, or before G itself. Returns whether all is finite."""
+    finite, gamma = True, gammas[0]
+    for t in range(len(G)):
+        total = G[t] if ends is None else ends[t]
+        for i in range(count):
+            step = at(t + count - 1 - i)
+            total = R[step] + (gamma if constant else gammas[step]) * total
+        G[t] = total
+        finite &= abs(total) < math.inf
+    return finite
 
 
 @allocation_free
@@ -124,16 +192,16 @@ def _sum_by_blocks(G: Floats, R: Floats, V: Floats, gammas: Floats, n: int) -> N
     """Cut time into blocks of n steps: a window is the end of one and the start of the next."""
     for first in range(0, len(G), n):
         cut = min(first + n, len(G))
-        total, discount, h = 0.0, 1.0, np.uintp(cut)
+        total, discount, h = 0.0, 1.0, at(cut)
         for t in range(first, cut):  # The starts of the next block, forwards.
-            G[np.uintp(t)] = total + discount * V[h]
-            if h < np.uintp(len(R)):
+            G[at(t)] = total + discount * V[h]
+            if h < at(len(R)):
                 total += discount * R[h]
                 discount *= gammas[h]
-                h += np.uintp(1)
+                h += at(1)
         total, discount = 0.0, 1.0
         for step in range(cut - 1, first - 1, -1):  # The ends of this block, backwards.
-            now = np.uintp(step)
+            now = at(step)
             total = R[now] + gammas[now] * total
             discount *= gammas[now]
             G[now] = total + discount * G[now]
@@ -143,8 +211,3 @@ def _sum_by_blocks(G: Floats, R: Floats, V: Floats, gammas: Floats, n: int) -> N
 def _spread(per_step: Floats, size: int) -> Floats:
     """A lone entry written out `size` times, so that loops need not ask which kind they have."""
     return np.full(size, per_step[0]) if len(per_step) == 1 else per_step
-
-
-@compiled
-def _from(per_step: Floats, start: int, spread: Floats) -> Floats:
-    return spread if len(per_step) == 1 else per_step[start:]

@@ -1,10 +1,8 @@
 """Parameter studies: one method, a grid of settings, many runs."""
 
 import inspect
-import os
 import warnings
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -13,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from tdref.algorithms.lanes import squared_errors
 from tdref.algorithms.tables import MAX_RESULT_ENTRIES, warn_of_overflow
+from tdref.algorithms.threads import for_each
 from tdref.algorithms.traces import RULES, accumulating_td
 from tdref.problems.episodes import Episodes, EpisodesLike, as_episodes
 from tdref.problems.validation import Floats, count, finite_array, step_size, unit_interval
@@ -76,10 +75,14 @@ def sweep(
     updates = len(data[0].states) * (min(at_once, settings) if in_lanes else 10)
     # Someone else's method may not be safe to call from two threads.
     ours = str(getattr(method, "__module__", "")).startswith(f"{__package__}.")
-    threaded = updates > _UPDATES_WORTH_A_THREAD and ours
+    tasks = [(run, part) for run in range(len(data)) for part in parts]
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "overflow", RuntimeWarning)
-        _for_each(fill, [(run, part) for run in range(len(data)) for part in parts], threaded)
+        if ours and updates > _UPDATES_WORTH_A_THREAD:
+            for_each(fill, tasks)
+        else:
+            for task in tasks:
+                fill(task)
 
     errors[np.isnan(errors)] = np.inf  # so that `min` and `argmin` pass over a diverged setting
     errors /= len(truth)
@@ -167,13 +170,3 @@ def _read_grid(
             f"{[f'{name}s' for name in axes] + list(options)}: {error}"
         ) from None
     return (rows, 1 if alphas is None else alphas.shape[-1]), axes
-
-
-def _for_each(work: Callable[[Any], None], tasks: list[Any], threaded: bool) -> None:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    if threaded and len(tasks) > 1 and cores != 1:
-        with ThreadPoolExecutor(cores) as pool:
-            list(pool.map(work, tasks))
-    else:
-        for task in tasks:
-            work(task)

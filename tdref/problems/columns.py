@@ -1,4 +1,4 @@
-"""Turning a column of states, actions or rewards into a new, validated array.
+"""Turning a column of states, actions or rewards into an array of the right type.
 
 A column is first converted at C speed. Only if that fails is it read entry by entry, to find the
 one at fault; `where(index)` says in words which episode and step that is.
@@ -6,12 +6,13 @@ one at fault; `where(index)` says in words which episode and step that is.
 
 import struct
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tdref.problems.validation import FLOAT, INT, Floats, Ints, all_finite, finite_number, number
+from tdref.problems.validation import FLOAT, INT, Floats, Ints, finite_number, number
 
 TERMINAL = -1
 
@@ -42,29 +43,43 @@ def flat_array(name: str, column: Any) -> NDArray[Any]:
     return np.array(column, object) if array.dtype.kind in "US" else array
 
 
+def new_columns(steps: int) -> tuple[Ints, Ints, Floats]:
+    """Room for states, actions and rewards. In one piece, the allocator is quicker to reuse it."""
+    table = np.empty((3, steps), INT)
+    return table[0], table[1], table[2].view(FLOAT)
+
+
 def read_ids(name: str, column: Column, where: Callable[[int], str]) -> Ints:
-    """Whole numbers from 0 up. 2.0 is read as 2; 2.5 is refused."""
-    try:
-        ids = _to_integers(column)
-        if not len(ids) or ids.item(ids.argmin()) >= 0:
-            return ids
-    except _NOT_CONVERTIBLE:
-        pass
-    return np.array(_each(_whole_number, name, column, where), np.int64)
+    """Whole numbers from 0 up."""
+    ids = as_integers(name, column, where)
+    if len(ids) and ids.item(ids.argmin()) < 0:
+        _each(_whole_number, name, column, where)
+    return ids
 
 
-def read_rewards(column: Column, where: Callable[[int], str]) -> Floats:
-    """Finite numbers."""
+def as_integers(name: str, column: Column, where: Callable[[int], str]) -> Ints:
+    """Whole numbers, whose signs are yet to be checked. 2.0 is read as 2; 2.5 is refused."""
     try:
-        if isinstance(column, list):
-            rewards = _pack_floats(column)
-        else:
-            rewards = column.astype(np.float64, casting="same_kind")
-        if all_finite(rewards):
-            return rewards
+        return _to_integers(column)
     except _NOT_CONVERTIBLE:
-        pass
-    return np.array(_each(finite_number, "reward", column, where), np.float64)
+        return np.array(_each(_whole_number, name, column, where), INT)
+
+
+def as_floats(rewards: Column, where: Callable[[int], str]) -> Floats:
+    """Numbers, which may yet turn out not to be finite."""
+    try:
+        if isinstance(rewards, list):
+            return np.frombuffer(_packer(len(rewards), "d")(*rewards), FLOAT)
+        return rewards.astype(FLOAT, casting="same_kind", copy=False)
+    except _NOT_CONVERTIBLE:
+        return np.array(_each(finite_number, "reward", rewards, where), FLOAT)
+
+
+def refuse_steps(states: Ints, actions: Ints, rewards: Floats, where: Callable[[int], str]) -> None:
+    """Name the first negative state, negative action or reward that is not finite."""
+    _each(_whole_number, "state", states, where)
+    _each(_whole_number, "action", actions, where)
+    _each(finite_number, "reward", rewards, where)
 
 
 def read_final_states(final_states: Any, num_episodes: int) -> Ints:
@@ -85,24 +100,23 @@ def read_final_states(final_states: Any, num_episodes: int) -> Ints:
     return ids
 
 
-def _pack_integers(entries: list[Any]) -> Ints:
-    """Quicker than `np.array`, and refuses text."""
-    return np.frombuffer(struct.Struct(f"{len(entries)}q").pack(*entries), INT)
-
-
-def _pack_floats(entries: list[Any]) -> Floats:
-    return np.frombuffer(struct.Struct(f"{len(entries)}d").pack(*entries), FLOAT)
+@lru_cache
+def _packer(length: int, code: str) -> Callable[..., bytes]:
+    """Packing a list is quicker than `np.array`, and refuses text."""
+    return struct.Struct(f"{length}{code}").pack
 
 
 def _to_integers(column: Column) -> Ints:
     if isinstance(column, list):
         try:
-            return _pack_integers(column)
+            return np.frombuffer(_packer(len(column), "q")(*column), INT)
         except struct.error:
-            column = _pack_floats(column)
+            column = np.frombuffer(_packer(len(column), "d")(*column), FLOAT)
     if column.dtype.kind == "f" and np.all((np.abs(column) < _EXACT) & (column == column.round())):
         return column.astype(np.int64)
-    return column.astype(np.int64, casting="same_kind")
+    if column.dtype == np.uint64 and column.max(initial=0) >= 2**63:
+        raise OverflowError
+    return column.astype(np.int64, casting="same_kind", copy=False)
 
 
 def _each(

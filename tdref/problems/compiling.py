@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "nogil": True}
 
@@ -27,6 +27,13 @@ def allocation_free(function: Callable[..., Any]) -> Callable[..., Any]:
     Numba would otherwise count references to its arrays, which can take longer than the work.
     """
     return register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
+
+
+def specialised(function: Callable[..., Any]) -> Callable[..., Any]:
+    """An `allocation_free` helper that is compiled anew for each literal number or flag it gets."""
+    options = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
+    overload(function, options, strict=False, prefer_literal=True)(lambda *args: function)
+    return function
 
 
 def summing(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -11,13 +11,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from tdref.problems.columns import (
     TERMINAL,
+    as_floats,
+    as_integers,
     flat_array,
     locate,
+    new_columns,
     read_final_states,
     read_ids,
-    read_rewards,
+    refuse_steps,
 )
-from tdref.problems.step_lists import number_labels, read_columns
+from tdref.problems.step_lists import read_labelled_steps, read_steps
+from tdref.problems.survey import survey
 from tdref.problems.validation import INT, Floats, Ints, read_only
 
 
@@ -58,6 +62,11 @@ class Episodes:
     offsets: Ints
     final_states: Ints
     has_actions: bool
+    num_states: int  # the least number of states that holds these episodes
+    num_actions: int
+    longest: int  # the steps of the longest episode
+    all_terminated: bool
+    reward_exponent: int  # Every reward but 0 is within a factor of 2^(this + 1) of ±1.
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         raise TypeError("make Episodes with Episodes.from_lists or Episodes.from_arrays")
@@ -84,33 +93,26 @@ class Episodes:
         offsets = np.zeros(len(lengths) + 1, np.int64)
         lengths.cumsum(out=offsets[1:])
         where = partial(locate, offsets)
-        return cls._from_valid(
-            read_ids("state", states, where),
-            None if actions is None else read_ids("action", actions, where),
-            read_rewards(rewards, where),
-            offsets,
-            read_final_states(final_states, len(lengths)),
-        )
+        S, A, R = new_columns(len(states))
+        S[:] = as_integers("state", states, where)
+        A[:] = 0 if actions is None else as_integers("action", actions, where)
+        R[:] = as_floats(rewards, where)
+        final_states = read_final_states(final_states, len(lengths))
+        return cls._from_columns(S, A, R, offsets, final_states, actions is not None)
 
     @classmethod
     def from_lists(cls, episodes: Any, final_states: Any = None) -> "Episodes":
         """Episodes from lists of (state, reward) pairs or (state, action, reward) triples."""
         if type(episodes) is not list and isinstance(episodes, Iterator):
             episodes = list(episodes)
-        columns, offsets = read_columns(episodes)
-        has_actions = len(columns) == 3
+        (states, actions, rewards), offsets, has_actions = read_steps(episodes)
         if Episode in map(type, episodes):  # It knows more than its steps say.
-            has_actions &= all(getattr(episode, "has_actions", True) for episode in episodes)
+            if not all(getattr(episode, "has_actions", True) for episode in episodes):
+                actions, has_actions = np.zeros_like(actions), False
             if final_states is None:
                 final_states = [getattr(episode, "final_state", None) for episode in episodes]
-        where = partial(locate, offsets)
-        return cls._from_valid(
-            read_ids("state", columns[0], where),
-            read_ids("action", columns[1], where) if has_actions else None,
-            read_rewards(columns[-1], where),
-            np.array(offsets, INT),
-            read_final_states(final_states, len(offsets) - 1),
-        )
+        final_states = read_final_states(final_states, len(offsets) - 1)
+        return cls._from_columns(states, actions, rewards, offsets, final_states, has_actions)
 
     @classmethod
     def from_labelled(cls, episodes: Any) -> tuple["Episodes", list[str]]:
@@ -118,28 +120,40 @@ class Episodes:
 
         The name is `str(state)`. States are numbered in order of first appearance.
         """
-        (labels, rewards), offsets = read_columns(episodes, 2)
-        states, names = number_labels(labels)
-        return cls._from_valid(
-            states,
-            None,
-            read_rewards(rewards, partial(locate, offsets)),
-            np.array(offsets, INT),
-            read_final_states(None, len(offsets) - 1),
-        ), names
+        states, names, rewards, offsets = read_labelled_steps(episodes)
+        final_states = read_final_states(None, len(offsets) - 1)
+        actions = np.zeros(len(states), INT)
+        return cls._from_columns(states, actions, rewards, offsets, final_states, False), names
 
     @classmethod
-    def _from_valid(
-        cls, states: Ints, actions: Ints | None, rewards: Floats, offsets: Ints, final_states: Ints
+    def _from_columns(
+        cls,
+        states: Ints,
+        actions: Ints,
+        rewards: Floats,
+        offsets: Ints,
+        final_states: Ints,
+        has_actions: bool,
     ) -> "Episodes":
+        """Episodes that own these arrays, whose lengths and final states are known to be right."""
         self = object.__new__(cls)
+        for column in (arrays := (states, actions, rewards, offsets, final_states)):
+            column.setflags(False)
+        valid, state, final_state, action, longest, reward_exponent = survey(*arrays)
+        if not valid:
+            refuse_steps(states, actions, rewards, partial(locate, offsets))
         vars(self).update(
-            states=read_only(states),
-            actions=read_only(np.zeros(len(states), INT) if actions is None else actions),
-            rewards=read_only(rewards),
-            offsets=read_only(offsets),
-            final_states=read_only(final_states),
-            has_actions=actions is not None,
+            states=states,
+            actions=actions,
+            rewards=rewards,
+            offsets=offsets,
+            final_states=final_states,
+            has_actions=has_actions,
+            num_states=max(state, final_state) + 1,
+            num_actions=action + 1,
+            longest=longest,
+            all_terminated=final_state == TERMINAL,
+            reward_exponent=reward_exponent,
         )
         return self
 
@@ -162,16 +176,6 @@ class Episodes:
         following[self.offsets[1:][has_steps] - 1] = self.final_states[has_steps]
         return read_only(following)
 
-    @cached_property
-    def num_states(self) -> int:
-        """The least number of states that holds these episodes."""
-        return max(_largest(self.states), _largest(self.final_states)) + 1
-
-    @cached_property
-    def num_actions(self) -> int:
-        """The least number of actions that holds these episodes."""
-        return _largest(self.actions) + 1
-
     def locate(self, index: int) -> str:
         """The episode and step of a flat index, in words, for error messages."""
         return locate(self.offsets, index)
@@ -180,7 +184,7 @@ class Episodes:
         """Refuse episodes that do not fit the `limit` states that `source` has."""
         if self.num_states <= limit:
             return
-        if _largest(self.states) >= limit:
+        if np.any(self.states >= limit):
             index = int(np.argmax(self.states >= limit))
             where, state = self.locate(index), self.states[index]
         else:
@@ -204,7 +208,7 @@ class Episodes:
 
     def require_terminated(self, advice: str) -> None:
         """Refuse episodes that were cut short, for a method that needs whole returns."""
-        if _largest(self.final_states) != TERMINAL:
+        if not self.all_terminated:
             episode = np.argmax(self.final_states != TERMINAL)
             raise ValueError(f"episode {episode} was cut short, so its return is unknown: {advice}")
 
@@ -246,12 +250,13 @@ class Episodes:
         else:
             offsets = np.append(0, (stops - starts).cumsum())
             steps = np.arange(offsets[-1]) + (starts - offsets[:-1]).repeat(stops - starts)
-        return self._from_valid(
+        return self._from_columns(
             self.states[steps],
-            self.actions[steps] if self.has_actions else None,
+            self.actions[steps],
             self.rewards[steps],
             offsets,
             np.array(self.final_states[key]),
+            self.has_actions,
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -271,7 +276,3 @@ EpisodesLike: TypeAlias = Episodes | Iterable[Any]
 def as_episodes(episodes: EpisodesLike) -> Episodes:
     """`episodes` itself if it is an `Episodes`, or else read from lists."""
     return episodes if isinstance(episodes, Episodes) else Episodes.from_lists(episodes)
-
-
-def _largest(ids: Ints) -> int:
-    return ids.item(ids.argmax()) if len(ids) else -1

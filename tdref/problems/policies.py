@@ -94,8 +94,10 @@ def ratio_table(
     rescale: bool = True,
 ) -> Floats:
     """π / b by state and action. It is finite for every logged action."""
-    shape = num_states, num_actions
-    return all_ratios(*logged_policies(episodes, behavior_policy, target_policy, *shape, rescale))
+    behavior, target = logged_policies(
+        episodes, behavior_policy, target_policy, num_states, num_actions, rescale
+    )
+    return all_ratios(behavior, target)
 
 
 def logged_policies(
@@ -110,24 +112,29 @@ def logged_policies(
     behavior = as_policy("behavior_policy", behavior_policy, num_states, num_actions, rescale)
     num_states, num_actions = behavior.shape
     target = as_policy("target_policy", target_policy, num_states, num_actions, rescale)
-    episodes.require_states_below(len(behavior), "behavior_policy")
-    episodes.require_actions_below(behavior.shape[1], "behavior_policy")
+    episodes.require_states_below(num_states, "behavior_policy")
+    episodes.require_actions_below(num_actions, "behavior_policy")
     if not takes_every_action(behavior):
         _require_support(episodes, behavior, target)
     return behavior, target
 
 
+@compiled
 def all_ratios(behavior: Floats, target: Floats) -> Floats:
     """ρ[s, a] = π(a|s) / b(a|s), and 0 for an action that b never takes."""
-    if takes_every_action(behavior):
-        return target / behavior
-    with np.errstate(over="ignore"):
-        return np.divide(target, behavior, out=np.zeros_like(target), where=behavior > 0)
+    ratios, b, pi = np.empty(behavior.size), behavior.ravel(), target.ravel()
+    for pair in range(len(ratios)):
+        ratios[pair] = pi[pair] / b[pair] if b[pair] else 0.0
+    return ratios.reshape(behavior.shape)
 
 
+@compiled
 def takes_every_action(behavior: Floats) -> bool:
     """Whether b covers any target, with no ratio too large for a float."""
-    return bool(behavior.item(behavior.argmin()) > 1e-300)
+    b, every = behavior.ravel(), True
+    for pair in range(len(b)):
+        every &= b[pair] > 1e-300
+    return every
 
 
 def no_coverage(state: int, action: int) -> str:

@@ -1,16 +1,19 @@
 """Reading episodes that are written as lists of (state, reward) or (state, action, reward)."""
 
 import reprlib
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Set
-from itertools import accumulate, chain, count
+from collections.abc import Callable, Iterable, Mapping, Set
+from functools import partial
+from itertools import accumulate, chain, count, pairwise
 from typing import Any
 
 import numpy as np
 
-from tdref.problems.columns import locate
-from tdref.problems.validation import INT, Ints
+from tdref.problems.columns import as_floats, as_integers, locate, new_columns
+from tdref.problems.validation import INT, Floats, Ints
 
+_STEPS_AT_ONCE = 16384  # so that the steps stay in the processor's cache while they are read
 _STEP_FORMS = {2: "a (state, reward) pair", 3: "a (state, action, reward) triple"}
 _SEQUENCES = {list, tuple}
 _NOT_SEQUENCES = (str, bytes, Mapping, Set)
@@ -18,14 +21,47 @@ _NOT_SEQUENCES = (str, bytes, Mapping, Set)
 _PLAIN_LABELS = {int, str, np.int64, np.int32, np.str_}
 
 
-def read_columns(episodes: Any, width: int | None = None) -> tuple[list[list[Any]], list[int]]:
-    """The columns of all steps laid end to end, and the offset at which each episode starts.
+def read_steps(episodes: Any) -> tuple[tuple[Ints, Ints, Floats], Ints, bool]:
+    """The states, actions and rewards, each episode's offset, and whether there were actions.
 
-    Every step must have `width` entries; by default, as many as the first has.
+    Every step must be a pair, which gets action 0, or every step a triple.
 
-    >>> read_columns([[("A", 1), ("B", 2)], [("B", 3)]])
-    ([['A', 'B', 'B'], [1, 2, 3]], [0, 2, 3])
+    >>> read_steps([[(5, 1), (6, 2)], [(6, 3)]])
+    ((array([5, 6, 6]), array([0, 0, 0]), array([1., 2., 3.])), array([0, 2, 3]), False)
     """
+    episodes, offsets, width = _layout(episodes)
+    if offsets[-1] <= _STEPS_AT_ONCE:
+        return _read_block(episodes, offsets, 0, width), np.array(offsets, INT), width == 3
+    columns = new_columns(offsets[-1])
+    cuts = {bisect_left(offsets, step) for step in range(0, offsets[-1], _STEPS_AT_ONCE)}
+    for first, stop in pairwise(sorted(cuts | {len(episodes)})):
+        block = _read_block(episodes[first:stop], offsets, offsets[first], width)
+        for column, part in zip(columns, block):
+            column[offsets[first] : offsets[stop]] = part
+    return columns, np.array(offsets, INT), width == 3
+
+
+def read_labelled_steps(episodes: Any) -> tuple[Ints, list[str], Floats, Ints]:
+    """The states, their names, the rewards and the offsets, from pairs with states of any kind.
+
+    States are numbered in order of first appearance, and a name is `str(state)`.
+
+    >>> read_labelled_steps([[(1, 0), (1.0, 0), ("1", 0)]])[:2]
+    (array([0, 1, 0]), ['1', '1.0'])
+    """
+    episodes, offsets, _ = _layout(episodes)
+    where = partial(locate, offsets)
+    labels, _, rewards = _columns(episodes, 2, where, odd_one_out=False)
+    kinds = set(map(type, labels))
+    if len(kinds) > 1 or not kinds <= _PLAIN_LABELS:
+        labels = list(map(str, labels))
+    numbers: dict[Any, int] = defaultdict(count().__next__)
+    states = np.fromiter(map(numbers.__getitem__, labels), INT, len(labels))
+    return states, list(map(str, numbers)), as_floats(rewards, where), np.array(offsets, INT)
+
+
+def _layout(episodes: Any) -> tuple[list[Any], list[int], int]:
+    """The episodes as lists, their offsets, and whether the first step has 2 entries or else 3."""
     if type(episodes) is not list:
         episodes = _as_list(episodes, "episodes must be a list of episodes")
     if not _SEQUENCES.issuperset(map(type, episodes)):
@@ -34,37 +70,49 @@ def read_columns(episodes: Any, width: int | None = None) -> tuple[list[list[Any
             for k, episode in enumerate(episodes)
         ]
     offsets = [0, *accumulate(map(len, episodes))]
-    required = width
-    if width is None:
-        width = 2 if _width(next(chain.from_iterable(episodes), None)) == 2 else 3
+    first = next(filter(None, episodes))[0] if offsets[-1] else ()
+    width = _width(first)
+    if width is None and isinstance(first, Mapping):  # Keys 0, 1 and 2 would pass for entries.
+        raise _bad_step(first, 2 if len(first) == 2 else 3, locate(offsets, 0))
+    return episodes, offsets, 2 if width == 2 else 3
+
+
+def _read_block(
+    episodes: list[Any], offsets: list[int], first_step: int, width: int
+) -> tuple[Ints, Ints, Floats]:
+    def where(index: int) -> str:
+        return locate(offsets, first_step + index)
+
+    states, actions, rewards = _columns(episodes, width, where, odd_one_out=not first_step)
+    return (
+        as_integers("state", states, where),
+        as_integers("action", actions, where) if width == 3 else np.zeros(len(states), INT),
+        as_floats(rewards, where),
+    )
+
+
+def _columns(
+    episodes: list[Any], width: int, where: Callable[[int], str], odd_one_out: bool
+) -> tuple[list[Any], list[Any], list[Any]]:
+    """With `odd_one_out`, an error blames the rarer kind of step, even if it is the first."""
     try:
         # Unpacking refuses a step of the wrong length, and indexing one that has no order.
-        rewards = [step[-1] for episode in episodes for step in episode]
         if width == 2:
-            return [[state for episode in episodes for state, _ in episode], rewards], offsets
-        states = [state for episode in episodes for state, _, _ in episode]
-        return [states, [step[1] for episode in episodes for step in episode], rewards], offsets
+            states, actions = [state for episode in episodes for state, _ in episode], []
+            rewards = [step[1] for episode in episodes for step in episode]
+        else:
+            states = [state for episode in episodes for state, _, _ in episode]
+            actions = [step[1] for episode in episodes for step in episode]
+            rewards = [step[2] for episode in episodes for step in episode]
+        return states, actions, rewards
     except (TypeError, ValueError, LookupError):
         steps = list(chain.from_iterable(episodes))
         widths = list(map(_width, steps))
-        width = required or max(3, 2, key=widths.count)  # Blame the odd step, even the first.
+        width = max(3, 2, key=widths.count) if odd_one_out else width
         for index, step in enumerate(steps):
             if widths[index] != width:
-                raise _bad_step(step, width, locate(offsets, index)) from None
+                raise _bad_step(step, width, where(index)) from None
         raise
-
-
-def number_labels(labels: list[Any]) -> tuple[Ints, list[str]]:
-    """A number for each label, in order of first appearance, and the name `str(label)` of each.
-
-    >>> number_labels([1, 1.0, "1"])
-    (array([0, 1, 0]), ['1', '1.0'])
-    """
-    kinds = set(map(type, labels))
-    if len(kinds) > 1 or not kinds <= _PLAIN_LABELS:
-        labels = list(map(str, labels))
-    numbers: dict[Any, int] = defaultdict(count().__next__)
-    return np.fromiter(map(numbers.__getitem__, labels), INT, len(labels)), list(map(str, numbers))
 
 
 def _as_list(items: Any, demand: str) -> list[Any]:
