@@ -16,7 +16,7 @@ from tdref.algorithms.batch import MAX_MODEL_STATES
 
 def first_calls() -> list[Callable[[], Any]]:
     """Calls that between them reach every compiled loop."""
-    task = tdref.tasks.random_walk(3)
+    task, endless = tdref.tasks.random_walk(3), tdref.tasks.baird()
     log = [[(1, 0, 0.0), (0, 1, 0.0), (1, 1, 0.0), (2, 1, 1.0)], [(1, 1, 0.0), (2, 1, 1.0)]]
     episodes, V, Q = tdref.Episodes.from_lists(log), np.zeros(3), np.zeros((3, 2))
     policies = {"behavior_policy": task.behavior_policy, "target_policy": task.target_policy}
@@ -28,6 +28,8 @@ def first_calls() -> list[Callable[[], Any]]:
         partial(task.sample, 1, seed=0),
         partial(tdref.optimal_policy, task.mdp, gamma=0.9),
         partial(tdref.vtrace_fixed_point, task.mdp, **estimate),
+        partial(tdref.state_visits, endless.mdp, endless.behavior_policy),
+        partial(tdref.critical_lambda, task.mdp, **estimate),
         partial(tdref.trace_moments, task.mdp, lam=0.5, **estimate),
         partial(tdref.td0, episodes),
         partial(tdref.td_lambda, episodes),
@@ -42,6 +44,7 @@ def first_calls() -> list[Callable[[], Any]]:
         partial(tdref.offline_lambda_return, episodes, V, **traced),
         partial(tdref.offline_lambda_return, episodes, V, reading="summed", **traced),
         partial(tdref.online_lambda_return, episodes, V, **traced),
+        partial(tdref.importance_ratios, episodes, **policies),
         partial(tdref.weighted_is, episodes, **estimate),
         partial(tdref.doubly_robust, episodes, q=Q, **estimate),
         partial(tdref.weighted_per_decision_is, episodes, **estimate),

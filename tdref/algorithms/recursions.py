@@ -87,9 +87,9 @@ def _trace_back(series: Any, spread: Any, carries: Floats, options: Any, constan
             if not constant:
                 carries[t] = carry
         later = _carry_back(G, carries, later, constant, carry)
-        for t in range(len(G)):
-            G[t] -= as_errors * V[t]
-            valid &= abs(G[t]) < math.inf  # Any nan or inf among the inputs shows here.
+        for step in range(len(G)):
+            G[step] -= as_errors * V[step]
+            valid &= abs(G[step]) < math.inf  # Any nan or inf among the inputs shows here.
         start, stop, chunk_lam = max(start - _CHUNK, 0), start, lam
     return valid
 

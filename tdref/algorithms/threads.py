@@ -10,7 +10,7 @@ STRETCH = 2**18
 
 
 def for_each(work: Callable[[Any], Any], tasks: Iterable[Any]) -> None:
-    """Call `work(task)` for every task, in any order, in this thread and one for each other core."""
+    """Call `work(task)` for every task, in any order, with a thread for each core."""
     waiting = list(tasks)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     others, queue = min(cores or 1, len(waiting)) - 1, iter(waiting)

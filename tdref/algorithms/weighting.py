@@ -172,7 +172,8 @@ def _per_decision(
                 error = error + gamma * next_value - _entry(q, states, actions, t)
             W = _times_both(W, discount, _entry(ratios, states, actions, t), plain)
             total, discount = _plus(total, _times(W, error, plain), plain), gamma
-        parts[k, 0], parts[k, 1], parts[k, 2], parts[k, 3] = *total, *ONE
+        parts[k, 0], parts[k, 1] = total
+        parts[k, 2], parts[k, 3] = ONE
 
 
 @compiled

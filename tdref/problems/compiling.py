@@ -31,7 +31,7 @@ def allocation_free(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def specialised(function: Callable[..., Any]) -> Callable[..., Any]:
     """An `allocation_free` helper that is compiled anew for each literal number or flag it gets."""
-    options = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
+    options: Any = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
     overload(function, options, strict=False, prefer_literal=True)(lambda *args: function)
     return function
 

@@ -17,7 +17,7 @@ from tdref.problems.validation import Floats
 
 Four = tuple[float, float, float, float]
 
-_MOST_WORK_IN_LOOPS = 2**24  # rows² × columns; past it BLAS is quicker, and uses every core
+_MOST_WORK_IN_LOOPS = 2**26  # rows² × columns; past it BLAS is quicker, and uses every core
 
 
 def new_systems(count: int, size: int, lead: int) -> Floats:

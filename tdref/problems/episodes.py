@@ -138,7 +138,7 @@ class Episodes:
         """Episodes that own these arrays, whose lengths and final states are known to be right."""
         self = object.__new__(cls)
         for column in (arrays := (states, actions, rewards, offsets, final_states)):
-            column.setflags(False)
+            read_only(column)
         valid, state, final_state, action, longest, reward_exponent = survey(*arrays)
         if not valid:
             refuse_steps(states, actions, rewards, partial(locate, offsets))

@@ -3,16 +3,20 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdref.problems.elimination import new_systems, solve
-from tdref.problems.graphs import Mask, communicating_classes, reachable, reaching, within
+from tdref.problems.chains import (
+    carry_forward,
+    clear_sum,
+    discounted_sum,
+    endless_states,
+    finite_answer,
+    transition_matrix,
+)
+from tdref.problems.graphs import communicating_classes, reachable, within
 from tdref.problems.mdp import MDP, policy_for, require_mdp
-from tdref.problems.moves import add_moves, add_next_values, improve, sums_over_actions, write_exits
+from tdref.problems.moves import add_next_values, improve, sums_over_actions
 from tdref.problems.policies import no_coverage, takes_every_action
-from tdref.problems.series import TOO_RARE, nonnegative_sum
-from tdref.problems.validation import Floats, Ints, all_finite, read_only, unit_interval
-
-# The matrices are dense: this many states take 1.8 GB each.
-MOST_STATES = 15_000
+from tdref.problems.series import TOO_RARE
+from tdref.problems.validation import Floats, Ints, unit_interval
 
 
 def markov_chain(mdp: MDP, policy: ArrayLike) -> tuple[Floats, Floats]:
@@ -83,21 +87,9 @@ def optimal_policy(mdp: MDP, *, gamma: float) -> Floats:
     else:
         improve(policy, mdp.mean_rewards.copy())
     while improve(policy, one_step_values(mdp, policy_values(mdp, policy, gamma), gamma)):
-        if gamma == 1 and _endless(mdp, policy).any():
+        if gamma == 1 and endless_states(mdp, policy).any():
             raise ValueError("with gamma = 1 no policy is optimal: a loop earns reward for ever")
     return policy
-
-
-def transition_matrix(mdp: MDP, weights: Floats) -> Floats:
-    """Σ_a weights[s, a] p(s2|s, a), which is P when the weights are a policy."""
-    matrix = np.zeros((_size(mdp), mdp.num_states))
-    add_moves(matrix, 0, weights, 1.0, *mdp.moves)
-    return matrix
-
-
-def over_actions(weights: Floats, table: Floats) -> Floats:
-    """Σ_a weights[s, a] table[s, a], for each state."""
-    return sums_over_actions(weights, read_only(table.view()))
 
 
 def policy_values(mdp: MDP, policy: Floats, gamma: float) -> Floats:
@@ -111,45 +103,13 @@ def one_step_values(
     """E[R + γ V(S') | s, a], as an [S, A] table. `rewards[s, a]` replaces the MDP's own."""
     table = (mdp.mean_rewards if rewards is None else rewards).copy()
     add_next_values(table, values, gamma, *mdp.moves)
-    return _finite(table)
+    return finite_answer(table)
 
 
 def step_shares(mdp: MDP, policy: Floats) -> Floats:
     """The share of a validated policy's steps that is spent in each state."""
     visits = _visits(mdp, policy)
     return visits / visits.sum()
-
-
-def discounted_sum(mdp: MDP, policy: Floats, discount: float, terms: Floats) -> Floats:
-    """E[terms(S_0) + discount · terms(S_1) + ...] from each state, following `policy`.
-
-    Where a row of `policy` sums to less than 1, the rest is a chance of stopping there.
-    `terms` may have several columns.
-    """
-    size, lead = _size(mdp), terms.size // len(terms) + 1
-    systems = new_systems(1, size, lead)
-    system = systems[0]
-    sums = system[:size, 0] if terms.ndim == 1 else system[:size, : lead - 1]
-    sums[:] = terms
-    write_exits(system, lead - 1, policy, discount, mdp.ending_chances)
-    add_moves(system, lead, policy, discount, *mdp.moves)
-    if not solve(systems, size, lead, by_exits=True):
-        return _finite(sums.copy())
-    if (endless := _endless(mdp, policy)).any():
-        raise ValueError(
-            f"gamma = 1 needs episodes that end, but from state {endless.argmax()} "
-            "the policy never terminates: use gamma < 1"
-        )
-    raise ValueError(TOO_RARE)
-
-
-def carried_sum(mdp: MDP, weights: Floats, terms: Floats, *, forwards: bool) -> Floats:
-    """`nonnegative_sum` for the weights' transition matrix, which `forwards` transposes."""
-    sums = _clear_sum(mdp, weights, terms, forwards)
-    if sums is not None:
-        return sums
-    matrix = transition_matrix(mdp, weights)
-    return nonnegative_sum(matrix.T if forwards else matrix, terms)
 
 
 def require_coverage(mdp: MDP, behavior: Floats, target: Floats) -> None:
@@ -161,51 +121,14 @@ def require_coverage(mdp: MDP, behavior: Floats, target: Floats) -> None:
         raise ValueError(no_coverage(state, action))
 
 
-def _size(mdp: MDP) -> int:
-    size = mdp.num_states
-    if size > MOST_STATES:
-        raise ValueError(f"exact answers need at most {MOST_STATES:,} states, not {size:,}")
-    return size
-
-
-def _clear_sum(mdp: MDP, weights: Floats, terms: Floats, forwards: bool) -> Floats | None:
-    """`carried_sum` if it clearly converges everywhere, which spares a search of the graph."""
-    size, (pairs, sources, targets, chances) = _size(mdp), mdp.moves
-    if forwards:
-        sources, targets = targets, sources
-    systems = new_systems(1, size, lead=2)
-    system = systems[0]
-    add_moves(system, 2, weights, 1.0, pairs, sources, targets, chances)
-    # If terms of 1 have a sum of at most u, the radius is at most 1 − 1/u.
-    sums, of_ones = system[:size, 0], system[:size, 1]
-    sums[:], of_ones[:] = terms, 1.0
-    if solve(systems, size, lead=2, by_exits=False) or not of_ones[of_ones.argmax()] < 1e9:
-        return None
-    return sums.copy() if all_finite(sums) else None
-
-
-def _finite(answer: Floats) -> Floats:
-    if not all_finite(answer):
-        raise ValueError("the exact answer overflows a float: scale the rewards or values down")
-    return answer
-
-
-def _endless(mdp: MDP, policy: Floats) -> Mask:
-    """The states from which the policy can reach no ending."""
-    exits = over_actions(policy, mdp.ending_chances) > 0
-    if exits.all():
-        return ~exits
-    return ~reaching(transition_matrix(mdp, policy) > 0, exits | (policy.sum(axis=1) < 1 - 1e-12))
-
-
 def _visits(mdp: MDP, policy: Floats) -> Floats:
-    if (visits := _clear_sum(mdp, policy, mdp.start, forwards=True)) is not None:
+    if (visits := clear_sum(mdp, policy, mdp.start, forwards=True)) is not None:
         return visits
     P = transition_matrix(mdp, policy)
     seen = reachable(P > 0, mdp.start > 0)
-    endless, visits = seen & _endless(mdp, policy), np.zeros(mdp.num_states)
-    if not endless.any():  # Counting from every state costs more, but loses no digits.
-        visits = mdp.start @ discounted_sum(mdp, policy * seen[:, None], 1.0, np.eye(len(P)))
+    endless, visits = seen & endless_states(mdp, policy), np.zeros(mdp.num_states)
+    if not endless.any():
+        visits = carry_forward(mdp, policy * seen[:, None], 1.0, mdp.start)
     elif endless[seen].all():
         visits[seen] = _stationary_distribution(within(P, seen))
     else:

@@ -6,15 +6,9 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tdref.problems.chains import carried_sum, discounted_sum, over_actions, transition_matrix
 from tdref.problems.compiling import compiled
-from tdref.problems.exact import (
-    carried_sum,
-    discounted_sum,
-    over_actions,
-    require_coverage,
-    step_shares,
-    transition_matrix,
-)
+from tdref.problems.exact import require_coverage, step_shares
 from tdref.problems.graphs import within
 from tdref.problems.mdp import MDP, policy_for
 from tdref.problems.operators import METHODS, clipped_ratios, coefficients_of

@@ -5,13 +5,8 @@ import sys
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdref.problems.exact import (
-    discounted_sum,
-    one_step_values,
-    over_actions,
-    policy_values,
-    transition_matrix,
-)
+from tdref.problems.chains import discounted_sum, over_actions, transition_matrix
+from tdref.problems.exact import one_step_values, policy_values
 from tdref.problems.mdp import MDP, policy_for
 from tdref.problems.policies import all_ratios, as_policy, row_sums
 from tdref.problems.validation import Floats, finite_array, unit_interval, upper_bound

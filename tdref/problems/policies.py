@@ -82,7 +82,7 @@ def importance_ratios(
     """
     episodes = as_episodes(episodes)
     ratios = ratio_table(episodes, behavior_policy, target_policy)
-    return ratios.take(_pairs(episodes, ratios))
+    return _at_each_step(ratios, episodes.states, episodes.actions)
 
 
 def ratio_table(
@@ -173,17 +173,20 @@ def epsilon_greedy(q: ArrayLike, epsilon: float) -> Floats:
     return np.ascontiguousarray(policy.T)
 
 
-def _pairs(episodes: Episodes, table: Floats) -> Ints:
-    pairs = episodes.states * table.shape[1]
-    pairs += episodes.actions
-    return pairs
+@compiled
+def _at_each_step(table: Floats, states: Ints, actions: Ints) -> Floats:
+    entries = np.empty(len(states))
+    for t in range(len(states)):
+        entries[t] = table[np.uint64(states[t]), np.uint64(actions[t])]
+    return entries
 
 
 def _require_support(episodes: Episodes, behavior: Floats, target: Floats) -> None:
     ratios = all_ratios(behavior, target)
     impossible = (behavior == 0) | np.isinf(ratios)
     uncovered = (behavior == 0) & (target > 0)
-    at_fault = (impossible | uncovered.any(axis=1, keepdims=True)).take(_pairs(episodes, ratios))
+    faulty = impossible | uncovered.any(axis=1, keepdims=True)
+    at_fault = _at_each_step(1.0 * faulty, episodes.states, episodes.actions)
     if not at_fault.any():
         return
     index = int(at_fault.argmax())

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdref.problems.exact import markov_chain, require_coverage, step_shares
+from tdref.problems.chains import carry_forward, over_actions, transition_matrix
+from tdref.problems.exact import require_coverage, step_shares
 from tdref.problems.mdp import MDP, policy_for
-from tdref.problems.series import geometric_sum
 from tdref.problems.validation import Floats, finite_array, unit_interval
 
 # A singular value or an eigenvalue this far below the largest is taken for rounding error.
@@ -87,13 +87,13 @@ def projected_equation(
         raise ValueError("interest belongs to emphatic TD(λ): pass emphatic=True as well")
     require_coverage(mdp, behavior, target)
     d = step_shares(mdp, behavior)
-    P, r = markov_chain(mdp, target)
+    P, r = transition_matrix(mdp, target), over_actions(target, mdp.mean_rewards)
     m = d
     if emphatic:
         m = d * as_interest(interest, mdp.num_states)
-        m = lam * m + (1 - lam) * _carry_forward(m, P, gamma)
-    Z = _carry_forward(m[:, None] * X, P, gamma * lam).T
-    return ProjectedEquation(Z @ (X - gamma * P @ X), Z @ r, X.T @ (d[:, None] * X), d)
+        m = lam * m + (1 - lam) * carry_forward(mdp, target, gamma, m)
+    Z = carry_forward(mdp, target, gamma * lam, m[:, None] * X).T
+    return ProjectedEquation(Z @ (X - gamma * (P @ X)), Z @ r, X.T @ (d[:, None] * X), d)
 
 
 def solve_for_weights(A: Floats, g: Floats) -> Floats:
@@ -132,15 +132,6 @@ def as_interest(interest: ArrayLike | None, num_states: int) -> Floats:
     if table.min() < 0:
         raise ValueError(f"interest must be at least 0, but state {table.argmin()} has less")
     return table
-
-
-def _carry_forward(mass: Floats, P: Floats, decay: float) -> Floats:
-    """All that reaches each state when `mass` flows along P, fading by `decay` at each step."""
-    if decay == 0:
-        return mass
-    if decay == 1 and np.linalg.matrix_rank(np.eye(len(P)) - P, tol=_ROUNDING) < len(P):
-        raise ValueError("the target policy never ends from some state, so gamma must be below 1")
-    return geometric_sum(decay * P.T, mass)
 
 
 def _feature_scale(matrix: Floats) -> Floats:

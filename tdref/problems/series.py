@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tdref.problems.compiling import compiled
 from tdref.problems.elimination import new_systems, solve
 from tdref.problems.graphs import communicating_classes, reaching, within
 from tdref.problems.validation import Floats
@@ -9,14 +10,6 @@ from tdref.problems.validation import Floats
 # Closer to 1 than this, rounding decides which side a radius is on. It counts as 1.
 _RADIUS_ROUNDING = 1e-13
 TOO_RARE = "episodes end too rarely for an exact answer in double precision: use a smaller gamma"
-
-
-def geometric_sum(matrix: Floats, terms: Floats) -> Floats:
-    """(I − M)⁻¹ x for M ≥ 0 whose series converges. x is one column of terms, or several."""
-    sums = _sum_if_convergent(matrix, terms)
-    if sums is None:
-        raise ValueError(TOO_RARE)
-    return sums
 
 
 def nonnegative_sum(matrix: Floats, terms: Floats) -> Floats:
@@ -39,7 +32,7 @@ def nonnegative_sum(matrix: Floats, terms: Floats) -> Floats:
     infinite = reaching(edges, infinite)
     finite = fed & ~infinite
     sums = np.where(infinite, np.inf, 0.0)
-    sums[finite] = geometric_sum(within(matrix, finite), terms[finite])
+    sums[finite] = _convergent_sum(within(matrix, finite), terms[finite])
     return sums
 
 
@@ -53,15 +46,14 @@ def growth_rate(matrix: Floats) -> float:
     return max((_perron_root(within(matrix, group)) for group in groups), default=0.0)
 
 
-def _sum_if_convergent(matrix: Floats, terms: Floats) -> Floats | None:
-    columns = terms if terms.ndim == 2 else terms[:, None]
-    size, lead = columns.shape
-    systems = new_systems(1, size, lead)
-    rows = systems[0, :size]
-    rows[:, :lead], rows[:, lead : lead + size] = columns, matrix
-    if solve(systems, size, lead, by_exits=False):
-        return None
-    return rows[:, :lead].copy().reshape(terms.shape)
+def _convergent_sum(matrix: Floats, terms: Floats) -> Floats:
+    size = len(terms)
+    systems = new_systems(1, size, lead=1)
+    system = systems[0]
+    system[:size, 0], system[:size, 1 : 1 + size] = terms, matrix
+    if solve(systems, size, lead=1, by_exits=False):
+        raise ValueError(TOO_RARE)
+    return system[:size, 0]
 
 
 def _perron_root(matrix: Floats) -> float:
@@ -70,12 +62,35 @@ def _perron_root(matrix: Floats) -> float:
     The radius lies between the least and the greatest row sum, and each rescaling draws the two
     together. A general eigenvalue routine loses every digit on a long walk with a drift.
     """
+    size, matrix = len(matrix), np.array(matrix, order="C")
+    systems = new_systems(1, size, lead=1)
+    system = systems[0]
+    scale = system[:size, 0]
+    scale[:] = 1
     while True:
-        sums = matrix.sum(axis=1)
-        above = float(sums.max())
-        if above - sums.min() <= 1e-14 * above:
+        above, settled = _rescale(matrix, system)
+        if settled or solve(systems, size, lead=1, by_exits=False):
             return above
-        scale = _sum_if_convergent(matrix / (above * (1 + 2e-15)), np.ones(len(matrix)))
-        if scale is None or not 0 < scale.min() <= scale.max() < 1e14:
+        if not scale.item(scale.argmax()) < 1e14:
             return above
-        matrix = matrix * (scale / scale[:, None])
+
+
+@compiled
+def _rescale(matrix: Floats, system: Floats) -> tuple[float, bool]:
+    """Rescale M in place by the system's solution, and write the next system, with terms of 1.
+
+    Returns the greatest row sum, and whether the least has met it.
+    """
+    scale = system[:, 0]
+    below, above = np.inf, 0.0
+    for s in range(len(matrix)):
+        total, shrink = 0.0, 1 / scale[s]
+        for s2 in range(len(matrix)):
+            matrix[s, s2] *= scale[s2] * shrink
+            total += matrix[s, s2]
+        below, above = min(below, total), max(above, total)
+    for s in range(len(matrix)):
+        system[s, 0] = 1.0
+        for s2 in range(len(matrix)):
+            system[s, 1 + s2] = matrix[s, s2] / (above * (1 + 2e-15))
+    return above, not above - below > 1e-14 * above

@@ -45,6 +45,7 @@ def log_rows():
         partial(tdref.importance_ratios, episodes, *tables),
         jitted(lambda b, pi, s, a: pi[s, a] / b[s, a], *tables, episodes.states, episodes.actions),
         peer_name="JAX",
+        target=2,
     )
     for name, inputs in [
         ("from_lists", lambda e: [e.triples()]),
@@ -52,6 +53,8 @@ def log_rows():
     ]:
         calls = (partial(getattr(tdref.Episodes, name), *inputs(e)) for e in (usual, episodes))
         yield growth(f"`Episodes.{name}`", *calls)
+    copies = (partial(np.copy, np.ones((3, len(e.states)))) for e in (usual, episodes))
+    yield growth("For scale: `numpy.copy` of three such columns", *copies, target=None)
 
 
 def rows():

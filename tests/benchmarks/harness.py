@@ -32,12 +32,20 @@ def compare(work, ours, peer, *, peer_name, target=None, agree=None, peer_scale=
     raises if they differ, and by default is `assert_close`. A peer too slow for the whole input
     may be given a part: its time is multiplied by `peer_scale`, and `agree` should use that part.
     """
-    try:
-        (agree or assert_close)(ours(), peer())
-    except AssertionError as error:
-        raise AssertionError(f"{work}: the result differs from that of {peer_name}") from error
-    mine, theirs = best_times(ours, peer)
-    theirs *= peer_scale
+    return compare_with_fastest(work, ours, {peer_name: peer}, target, agree, peer_scale)
+
+
+def compare_with_fastest(work, ours, peers, target, agree=None, peer_scale=1):
+    """`compare` for several peers by name. One at a time, since their threads slow each other."""
+    times = []
+    for name, peer in peers.items():
+        try:
+            (agree or assert_close)(ours(), peer())
+        except AssertionError as error:
+            raise AssertionError(f"{work}: the result differs from that of {name}") from error
+        times.append(best_times(ours, peer))
+    mine = min(mine for mine, _ in times)
+    theirs, peer_name = min((peer_scale * theirs, name) for (_, theirs), name in zip(times, peers))
     speedup = theirs / mine
     return Row(
         work,
@@ -60,14 +68,14 @@ def limited(work, measured, *, seconds):
     return Row(work, _duration(measured), "", "", f"< {_duration(seconds)}", measured < seconds)
 
 
-def growth(work, usual, tenfold):
+def growth(work, usual, tenfold, target=12):
     """How time and peak memory grow from `usual()` to `tenfold()`, with ten times the steps."""
     usual(), tenfold()
     small, large = best_times(usual, tenfold)
     slower, larger = large / small, peak_bytes(tenfold) / peak_bytes(usual)
     result = f"time {_times(slower)}, memory {_times(larger)}"
-    met = max(slower, larger) <= 12
-    return Row(f"{work}, ten times the steps", _duration(large), "", result, "≤ 12×", met)
+    goal, met = ("", None) if target is None else (f"≤ {target}×", max(slower, larger) <= target)
+    return Row(f"{work}, ten times the steps", _duration(large), "", result, goal, met)
 
 
 def assert_close(mine, theirs, tolerance=1e-9):
@@ -79,20 +87,19 @@ def assert_close(mine, theirs, tolerance=1e-9):
 
 
 def best_times(*functions):
-    """The least seconds per call of each. They take turns, to share any noise.
+    """The least seconds per call of each, on the clock. They take turns, to share any noise.
 
-    That is wall time, or CPU time if it is less. CPU time alone would charge one function for the
-    BLAS threads that another leaves spinning.
+    CPU time would mislead: it counts threads that spin idly, and is late to count those at work.
     """
     samples = [[_sample(function, 1)] for function in functions]
-    if max(first[1] for [first] in samples) > _BUDGET * 5:  # perhaps a compilation
+    if max(first for [first] in samples) > _BUDGET * 5:  # perhaps a compilation
         samples = [[_sample(function, 1)] for function in functions]
-    loops = [int(_SHORTEST_SAMPLE / max(first[1], 1e-6)) + 1 for [first] in samples]
+    loops = [int(_SHORTEST_SAMPLE / max(first, 1e-6)) + 1 for [first] in samples]
     for turn in range(1, _MOST_SAMPLES):
         for function, taken, n in zip(functions, samples, loops):
-            if turn == 1 or turn * n * taken[-1][0] < _BUDGET:
+            if turn == 1 or turn * n * taken[-1] < _BUDGET:
                 taken.append(_sample(function, n))
-    return [min(map(min, taken)) for taken in samples]
+    return list(map(min, samples))
 
 
 def peak_bytes(function):
@@ -125,13 +132,12 @@ def jitted(function, *args):
 def _sample(function, loops):
     gc.disable()  # As in timeit: a collection's cost depends on what else the process holds.
     try:
-        cpu, wall = time.process_time(), time.perf_counter()
+        started = time.perf_counter()
         for _ in range(loops):
             function()
-        cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+        return (time.perf_counter() - started) / loops
     finally:
         gc.enable()
-    return (cpu or wall) / loops, wall / loops  # Windows counts CPU time in coarse ticks.
 
 
 def _duration(seconds):

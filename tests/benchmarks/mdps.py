@@ -7,7 +7,14 @@ import numpy as np
 
 import tdref
 from tdref import tasks
-from tests.benchmarks.harness import assert_close, best_times, compare, growth, jax64, jitted
+from tests.benchmarks.harness import (
+    assert_close,
+    compare,
+    compare_with_fastest,
+    growth,
+    jax64,
+    jitted,
+)
 
 LAM = 0.6
 
@@ -58,10 +65,14 @@ def dense(task):
         cells = every.states, every.actions, every.next_states
         np.add.at(table, cells, every.probabilities * every.rewards**power)
     p, rewards = sums[0, :, :, :-1].copy(), sums[1].sum(axis=2)
-    return p, rewards, mdp.start, task.behavior_policy, task.target_policy
+    return p, rewards, mdp.start, task.behavior_policy, task.target_policy, features(mdp)
 
 
-def in_arrays(name, xp, gamma, p, rewards, start, behavior, target):
+def features(mdp):
+    return np.random.default_rng(0).normal(size=(mdp.num_states, 4))
+
+
+def in_arrays(name, xp, gamma, p, rewards, start, behavior, target, X):
     """The textbook's formula in NumPy or in JAX, with no validation and no test for divergence."""
 
     def chain(weights):
@@ -94,6 +105,10 @@ def in_arrays(name, xp, gamma, p, rewards, start, behavior, target):
         case "critical_lambda":
             return 1 / (gamma * xp.sqrt(xp.abs(xp.linalg.eigvals(chain(squares))).max()))
     d = solve(chain(behavior).T, start)
+    if name == "projected_equation":
+        P, weighted = chain(target), (d / d.sum())[:, None] * X
+        Z = solve(gamma * LAM * P.T, weighted).T
+        return Z @ (X - gamma * (P @ X)), Z @ (target * rewards).sum(axis=1), X.T @ weighted
     y1 = solve(gamma * LAM * chain(target).T, d)
     y2 = solve((gamma * LAM) ** 2 * chain(squares).T, 2 * y1 - d)
     mean = y1.sum() / d.sum()
@@ -112,6 +127,7 @@ def our_calls(task):
         partial(tdref.vtrace_fixed_point, mdp, **setting),
         partial(tdref.contraction_rate, mdp, **setting, lam=LAM),
         partial(tdref.critical_lambda, mdp, **setting),
+        partial(tdref.projected_equation, mdp, features=features(mdp), **setting, lam=LAM),
         partial(tdref.trace_moments, mdp, **setting, lam=LAM),
     ]
 
@@ -150,8 +166,12 @@ def same_chain(mine, theirs):
     assert_close(np.column_stack(mine), np.column_stack(theirs))
 
 
+def same_equation(mine, theirs):
+    same_chain((mine.A, mine.g, mine.C), theirs)
+
+
 def exact_rows():
-    for states, actions in (70, 4), (400, 25):
+    for states, actions, target in (5, 2, 0.5), (70, 4, 2), (400, 25, 2), (700, 3, 2):
         task, size = tasks.random_mdp(states, actions, seed=0), f"{states} states"
         arrays = dense(task)
         for call in our_calls(task):
@@ -160,16 +180,16 @@ def exact_rows():
                 "NumPy": partial(in_arrays, name, np, task.gamma, *arrays),
                 "JAX": jitted(partial(in_arrays, name, jax64().numpy, task.gamma), *arrays),
             }
-            fastest = min(peers, key=lambda peer: best_times(peers[peer])[0])
-            agree = same_chain if name == "markov_chain" else None
-            work = f"`{name}`, {size}"
-            yield compare(work, call, peers[fastest], peer_name=fastest, target=2, agree=agree)
+            if target < 1:  # A tiny call is held to the plain code, as elsewhere.
+                del peers["JAX"]
+            agree = {"markov_chain": same_chain, "projected_equation": same_equation}.get(name)
+            yield compare_with_fastest(f"`{name}`, {size}", call, peers, target, agree)
         yield compare(
             f"`optimal_policy`, {size}",
             partial(tdref.optimal_policy, task.mdp, gamma=task.gamma),
             partial(policy_iteration, task.gamma, *arrays),
             peer_name="NumPy",
-            target=2,
+            target=target,
         )
         values = np.linspace(-1, 1, states)
         setting = our_calls(task)[-1].keywords
@@ -178,7 +198,7 @@ def exact_rows():
             partial(tdref.lambda_return_moments, task.mdp, values, **setting),
             partial(swept_moments, task, values),
             peer_name="NumPy",
-            target=2,
+            target=target,
         )
 
 

@@ -75,6 +75,10 @@ def forward_view_rows():
             if target == 2 or options.get("n") in (None, 5):
                 size, theirs = f"{work}, {len(arrays[0]):,} steps", jitted(peer, *arrays)
                 yield compare(size, partial(ours, *arrays), theirs, peer_name="rlax", target=target)
+        if options.get("n") == 1:  # The same reads and writes, with one addition and no checks.
+            sums = [partial(np.add, r, v[1:]) for _, (r, v), _, _ in views[1:]]
+            work = "For scale: `numpy.add` of rewards and values"
+            yield growth(work, *sums, target=None)
         if name == "lambda_returns":
             for (_, arrays, _, _), target in zip(views, (0.5, None)):
                 lists = [array.tolist() for array in arrays]

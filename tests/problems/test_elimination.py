@@ -6,7 +6,7 @@ import tdref
 from tdref.problems.elimination import new_systems, solve
 
 # Every remainder of four, and sizes past which the work is halved for BLAS.
-SIZES = [*range(1, 14), 70, 259, 530]
+SIZES = [*range(1, 14), 70, 410, 811]
 
 
 def stacked(terms, matrices):
@@ -44,7 +44,7 @@ def test_a_pivot_fails_exactly_when_the_radius_passes_one(size):
     assert solve(systems, size, 1, by_exits=False)[0] == 1
 
 
-@pytest.mark.parametrize("size", [5, 60, 300])
+@pytest.mark.parametrize("size", [5, 60, 500])
 @pytest.mark.parametrize("flip", [False, True])
 def test_no_digit_is_lost_when_episodes_last_almost_for_ever(size, flip):
     # The way out is to the left, the drift is 3 to 1 to the right, and a wall stands there.

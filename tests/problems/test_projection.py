@@ -97,8 +97,8 @@ def test_on_policy_td_and_emphatic_td_are_stable_with_any_features(seed):
         ({"features": np.eye(3)}, "features must have shape"),
         ({"lam": 2}, "lam"),
         ({"behavior_policy": [[1, 0]] * 7}, "no coverage in state 0"),
-        ({"gamma": 1, "lam": 1}, "never ends"),
-        ({"gamma": 1, "emphatic": True}, "never ends"),
+        ({"gamma": 1, "lam": 1}, "never terminates"),
+        ({"gamma": 1, "emphatic": True}, "never terminates"),
         ({"interest": np.ones(7)}, "emphatic=True"),
     ],
 )
