@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tdref.problems.validation import FLOAT, INT, Floats, Ints, finite_number, number
+from tdref.problems.validation import FLOAT, INT, Floats, Ints, finite_number, number, refuse_masked
 
 TERMINAL = -1
 
@@ -33,6 +33,8 @@ def locate(offsets: Sequence[int] | Ints, index: int) -> str:
 
 def flat_array(name: str, column: Any) -> NDArray[Any]:
     """`column` as an array of one dimension, whatever its entries are."""
+    if type(column) is not np.ndarray:
+        refuse_masked(name, column)
     try:
         array = np.asarray(list(column) if isinstance(column, Iterator) else column)
     except ValueError:

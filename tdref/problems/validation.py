@@ -75,6 +75,8 @@ def count(name: str, x: Any, minimum: int = 0) -> int:
 
 def float_array(name: str, x: Any, shape: Shape | None = None) -> Floats:
     """A new, writable, C-ordered float64 copy of `x`. None in `shape` stands for any length."""
+    if type(x) is not np.ndarray:
+        refuse_masked(name, x)
     try:
         array = np.array(x, order="C")
     except ValueError:
@@ -93,6 +95,12 @@ def float_array(name: str, x: Any, shape: Shape | None = None) -> Floats:
         wanted = str(shape).replace("None", "any")
         raise ValueError(f"{name} must have shape {wanted}, not {array.shape or 'a lone number'}")
     return array
+
+
+def refuse_masked(name: str, x: Any) -> None:
+    """NumPy would drop the mask, and pass on the entries that it hides."""
+    if isinstance(x, np.ndarray) and np.ma.is_masked(x):
+        raise ValueError(f"{name} has masked entries: fill them in, or leave them out")
 
 
 def finite_array(name: str, x: Any, shape: Shape | None = None) -> Floats:

@@ -38,3 +38,12 @@ def test_an_answer_may_use_the_learners_own_module(tmp_path):
     nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "work.ipynb")
 
     assert "  [x] td_error_by_hand" in list(report(tmp_path))
+
+
+def test_a_slip_beside_a_right_answer_is_forgiven_as_in_grading(tmp_path):
+    notebook = nbformat.read(ROOT / "notebooks/02_td0.ipynb", 4)
+    [cell] = [cell for cell in notebook.cells if cell.id == "td_error_by_hand"]
+    cell.source = "def td_error_by_hand():\n    return 1.5\n\ndef td0(:\n    pass"
+    nbformat.write(notebook, tmp_path / "work.ipynb")
+
+    assert "  [x] td_error_by_hand" in list(report(tmp_path))

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import tdref
 from tdref import Episodes
 from tdref.problems.episodes import TERMINAL, as_episodes
 
@@ -112,3 +113,35 @@ def test_bad_arrays_are_named_with_their_place(change, error, message):
 def test_columns_may_be_generators_or_half_precision():
     episodes = Episodes.from_arrays(np.array([1, 2], np.float16), None, iter([3, 4]), iter([2]))
     assert episodes.pairs() == [[(1, 3.0), (2, 4.0)]]
+
+
+@pytest.mark.parametrize("width", [2, 3])
+def test_long_lists_read_back_whole_and_a_late_fault_is_located(width):
+    lengths = [0, 20_000, 0, 0, 7, *[300] * 100, 0]
+    lists = [[(k, t % 3, t / 4)[-width:] for t in range(n)] for k, n in enumerate(lengths)]
+
+    episodes = Episodes.from_lists(lists)
+
+    assert (episodes.triples() if width == 3 else episodes.pairs()) == lists
+    for bad in (0, -1, 0.0), (0, 0.5, 0.0), (0, 0, np.nan), (0, 0, "1"):
+        lists[90][5] = bad[-width:]
+        with pytest.raises((ValueError, TypeError), match="episode 90, step 5"):
+            Episodes.from_lists(lists)
+    lists[90][5] = (0, 0, 0, 0.0)
+    with pytest.raises(ValueError, match="episode 90, step 5: expected"):
+        Episodes.from_lists(lists)
+
+
+def test_rows_kept_as_dictionaries_are_refused():
+    with pytest.raises(TypeError, match="episode 1, step 0: expected a"):
+        Episodes.from_lists([[], [{0: 4, 1: 1, 2: 0.5}]])
+
+
+def test_masked_entries_are_refused_and_an_empty_mask_is_not():
+    rewards = np.ma.masked_equal([1.0, -999.0], -999.0)
+    with pytest.raises(ValueError, match="rewards has masked entries"):
+        Episodes.from_arrays([0, 0], None, rewards, [2])
+    with pytest.raises(ValueError, match="rewards has masked entries"):
+        tdref.lambda_returns(rewards, [0, 0, 0], gamma=1, lam=1)
+
+    assert Episodes.from_arrays([0], None, rewards[:1], [1]).rewards.tolist() == [1.0]
