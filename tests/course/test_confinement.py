@@ -5,6 +5,7 @@ import socket
 
 import pytest
 
+import tdref
 from tdref.checking.statements import parse
 from tdref.cli import main
 from tdref.course.sandbox import confinement
@@ -89,6 +90,17 @@ def test_the_courses_own_libraries_work_under_confinement():
         "increased = numba.njit(lambda x: x + 1, cache=True)\n"
         "assert increased(1) == np.linalg.solve([[1.0]], [2.0])[0]\n"
         "plt.plot([1])\nplt.savefig('figure.png')"
+    )
+    assert errors_of(code, confinement.readable_paths([])) == ""
+
+
+@needs_confinement
+def test_a_student_who_uses_a_task_does_not_wait_for_the_compiler():
+    tdref.tasks.corridor(2).true_values.sum()  # This fills the cache, as set-up does.
+    code = (
+        "import tdref\nassert tdref.tasks.corridor(2).true_values[1] == 1\n"
+        "from tdref.problems.elimination import _by_fours\n"
+        "assert _by_fours.stats.cache_hits and not _by_fours.stats.cache_misses"
     )
     assert errors_of(code, confinement.readable_paths([])) == ""
 

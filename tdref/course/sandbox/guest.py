@@ -19,7 +19,7 @@ from tdref.checking import guards
 from tdref.checking.calling import Call, attempt
 from tdref.checking.slicing import new_namespace, undefined
 from tdref.checking.statements import Statement
-from tdref.course.sandbox import confinement
+from tdref.course.sandbox import confinement, machine_code
 
 MEGABYTE = 2**20
 SCRATCH_MEGABYTES = 64
@@ -71,6 +71,7 @@ def _accept(terms: Terms) -> dict[str, Any]:
     sys.setrecursionlimit(10_000)  # at least what any notebook server allows
     guards.WALL_SECONDS = math.inf  # The other side can tell a sleeping answer from a busy machine.
     sys.addaudithook(_keep_guard)
+    machine_code.lend(terms.scratch)
     try:
         if sys.platform == "linux":
             _set_limits(terms.megabytes)
