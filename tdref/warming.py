@@ -28,6 +28,7 @@ def first_calls() -> list[Callable[[], Any]]:
         partial(task.sample, 1, seed=0),
         partial(tdref.optimal_policy, task.mdp, gamma=0.9),
         partial(tdref.vtrace_fixed_point, task.mdp, **estimate),
+        partial(tdref.contraction_rate, task.mdp, lam=0.5, **estimate),
         partial(tdref.state_visits, endless.mdp, endless.behavior_policy),
         partial(tdref.critical_lambda, task.mdp, **estimate),
         partial(tdref.trace_moments, task.mdp, lam=0.5, **estimate),

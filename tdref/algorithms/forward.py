@@ -45,7 +45,7 @@ def n_step_td(
     discounts = read_only(forward_loops.discounts_of(episodes.offsets, gamma))
     fill_n_step_returns(reward_sums, episodes.rewards, zeros, discounts, n)
 
-    layout = episodes.states, episodes.offsets, episodes.final_states
+    layout = episodes.states, episodes.offsets, episodes.final_states, episodes.longest
     forward_loops.n_step(table, snapshots, *layout, reward_sums, gamma, n, alpha)
     return warn_of_overflow(snapshots if history else table, "the updates diverged; lower alpha")
 
@@ -82,11 +82,13 @@ def offline_lambda_return(
         raise ValueError(f"reading must be one of {', '.join(READINGS)}, not {reading!r}")
     episodes, table = episodes_and_values(episodes, values)
     snapshots = history_table(episodes, table, history)
-    data = episodes.states, episodes.offsets, episodes.final_states, episodes.rewards
+    layout = episodes.states, episodes.offsets, episodes.final_states, episodes.longest
     if reading == "live":
-        forward_loops.live_targets(table, snapshots, *data, gamma, lam, alpha)
+        forward_loops.live_targets(table, snapshots, *layout, episodes.rewards, gamma, lam, alpha)
     else:
-        forward_loops.fixed_targets(table, snapshots, *data, gamma, lam, alpha, reading == "summed")
+        forward_loops.fixed_targets(
+            table, snapshots, *layout, episodes.rewards, gamma, lam, alpha, reading == "summed"
+        )
     return warn_of_overflow(snapshots if history else table)
 
 
@@ -112,12 +114,12 @@ def online_lambda_return(
     gamma, lam = unit_interval("gamma", gamma), unit_interval("lam", lam)
     alpha = step_size("alpha", alpha)
     episodes, table = episodes_and_values(episodes, values)
-    if len(episodes.states) > MAX_ONLINE_STEPS and episodes.lengths.max() > MAX_ONLINE_STEPS:
+    if episodes.longest > MAX_ONLINE_STEPS:
         raise ValueError(
             f"episode {episodes.lengths.argmax()} is past the limit of {MAX_ONLINE_STEPS:,} steps "
             "for this algorithm, whose cost is quadratic: true_online_td gives the same result"
         )
     snapshots = history_table(episodes, table, history)
-    data = episodes.states, episodes.offsets, episodes.final_states, episodes.rewards
-    forward_loops.every_horizon(table, snapshots, *data, gamma, lam, alpha)
+    layout = episodes.states, episodes.offsets, episodes.final_states, episodes.longest
+    forward_loops.every_horizon(table, snapshots, *layout, episodes.rewards, gamma, lam, alpha)
     return warn_of_overflow(snapshots if history else table)

@@ -29,13 +29,14 @@ def n_step(
     states: Ints,
     offsets: Ints,
     final_states: Ints,
+    longest: int,
     reward_sums: Floats,
     gamma: float,
     n: int,
     alpha: float,
 ) -> None:
     """`reward_sums[t]` is the discounted sum of the rewards in step t's window."""
-    powers = _powers(gamma, min(n, _longest(offsets)))
+    powers = _powers(gamma, min(n, longest))
     for k, final in enumerate(final_states):
         S, sums = states[offsets[k] : offsets[k + 1]], reward_sums[offsets[k] :]
         for t in range(len(S)):
@@ -55,6 +56,7 @@ def fixed_targets(
     states: Ints,
     offsets: Ints,
     final_states: Ints,
+    longest: int,
     rewards: Floats,
     gamma: float,
     lam: float,
@@ -62,7 +64,6 @@ def fixed_targets(
     summed: bool,
 ) -> None:
     """The offline λ-return algorithm with targets from the values before the episode."""
-    longest = _longest(offsets)
     before, G = np.zeros(longest + 1), np.empty(longest)
     for k, final in enumerate(final_states):
         S, R = states[offsets[k] : offsets[k + 1]], rewards[offsets[k] :]
@@ -85,13 +86,13 @@ def every_horizon(
     states: Ints,
     offsets: Ints,
     final_states: Ints,
+    longest: int,
     rewards: Floats,
     gamma: float,
     lam: float,
     alpha: float,
 ) -> None:
     """The online λ-return algorithm."""
-    longest = _longest(offsets)
     before, when_reached, G = np.empty(longest), np.empty(longest + 1), np.empty(longest)
     for k, final in enumerate(final_states):
         S, R = states[offsets[k] : offsets[k + 1]], rewards[offsets[k] :]
@@ -115,6 +116,7 @@ def live_targets(
     states: Ints,
     offsets: Ints,
     final_states: Ints,
+    longest: int,
     rewards: Floats,
     gamma: float,
     lam: float,
@@ -126,7 +128,6 @@ def live_targets(
     with γ for γ (1−λ) at the end. A state's value cannot change before its next visit, so all of
     its terms are gathered at that visit, and a tree of partial sums adds up the visits.
     """
-    longest = _longest(offsets)
     powers = _powers(gamma * lam, longest + 1)
     tree, weights = np.empty(longest + 1), np.empty(longest + 1)
     next_visit, upcoming = np.empty(longest, np.int64), np.zeros(len(V), np.int64)
@@ -186,14 +187,6 @@ def _record(V: Floats, snapshots: Floats, episode: int) -> None:
     if len(snapshots):
         for s in range(len(V)):
             snapshots[episode, s] = V[s]
-
-
-@allocation_free
-def _longest(offsets: Ints) -> int:
-    longest = 0
-    for k in range(len(offsets) - 1):
-        longest = max(longest, offsets[k + 1] - offsets[k])
-    return longest
 
 
 @compiled

@@ -119,7 +119,7 @@ def effective_sample_size(
     """
     episodes = as_episodes(episodes)
     ratios = ratio_table(episodes, behavior_policy, target_policy)
-    parts = _parts(weighting.fill_whole_episode_parts, _log(episodes), ratios, 1.0)
+    parts = _parts(weighting.fill_whole_episode_parts, _log(episodes), ratios, 1.0, True)
     return weighting.effective_count(parts)
 
 
@@ -169,13 +169,14 @@ def _parts(fill: Callable[..., None], log: weighting.Log, *options: Any) -> Floa
 
 
 def _ordinary(episodes: Episodes, *args: Any, **options: Any) -> Prepared:
-    parts = _parts(weighting.fill_whole_episode_parts, *_checked(episodes, *args, **options))
-    parts[:, 2], parts[:, 3] = weighting.ONE
+    log, ratios, gamma = _checked(episodes, *args, **options)
+    parts = _parts(weighting.fill_whole_episode_parts, log, ratios, gamma, False)
     return partial(weighting.quotients_of_sums, parts)
 
 
 def _weighted(episodes: Episodes, *args: Any, **options: Any) -> Prepared:
-    parts = _parts(weighting.fill_whole_episode_parts, *_checked(episodes, *args, **options))
+    log, ratios, gamma = _checked(episodes, *args, **options)
+    parts = _parts(weighting.fill_whole_episode_parts, log, ratios, gamma, True)
     return partial(weighting.quotients_of_sums, parts)
 
 

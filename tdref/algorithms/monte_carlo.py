@@ -56,8 +56,9 @@ def constant_alpha_mc(
     episodes, table = episodes_and_values(episodes, values)
     episodes.require_terminated(_IF_CUT_SHORT)
     snapshots = history_table(episodes, table, history)
-    data = episodes.states, episodes.offsets, episodes.final_states, episodes.rewards
-    fixed_targets(table, snapshots, *data, gamma, 1.0, alpha, False)  # the λ-return at λ = 1
+    layout = episodes.states, episodes.offsets, episodes.final_states, episodes.longest
+    # The return is the λ-return at λ = 1.
+    fixed_targets(table, snapshots, *layout, episodes.rewards, gamma, 1.0, alpha, False)
     return warn_of_overflow(snapshots if history else table, "the updates diverged; lower alpha")
 
 

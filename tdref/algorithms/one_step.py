@@ -27,7 +27,8 @@ def td0_in_place(
             following = states[at(t + 1)] if t + 1 < stop else final_states[k]
             step = alpha * weights[state, at(actions[at(t)])] if len(weights) else alpha
             v_next = values[at(following)] if following >= 0 else 0.0
-            values[state] += step * (rewards[at(t)] - values[state] + gamma * v_next)
+            # v_next has often just been written, so as little as possible waits for it.
+            values[state] += step * (rewards[at(t)] - values[state]) + step * gamma * v_next
         for s in range(len(values) if len(history) else 0):
             history[k, s] = values[s]
 

@@ -50,18 +50,18 @@ def fill_traced_returns(
     valid = math.isfinite(estimates[steps]) and math.isfinite(next_values[0])
     valid &= len(traces) == 0 or 0 <= traces[0] < math.inf
     size = min(steps, _CHUNK)
-    spread = _spread(discounts, size), _spread(weights, size), _spread(traces, size)
     series = returns, rewards, estimates, next_values, discounts, weights, traces
     options = lag, lam, weight_bar, trace_bar, as_errors
     # The compiler makes a lean copy of the loops for coefficients that never change.
     if len(discounts) == len(weights) == len(traces) == 1:
-        return _trace_back(series, spread, np.empty(size), options, True) and valid
+        return _trace_back(series, series[4:], returns[:0], options, True) and valid
+    spread = _spread(discounts, size), _spread(weights, size), _spread(traces, size)
     return _trace_back(series, spread, np.empty(size), options, False) and valid
 
 
 @specialised
 def _trace_back(series: Any, spread: Any, carries: Floats, options: Any, constant: bool) -> bool:
-    """Every loop runs backwards through memory, so that the processor can fetch ahead."""
+    """The inputs are read backwards throughout, so that the processor can fetch ahead."""
     returns, rewards, estimates, next_values, discounts, weights, traces = series
     lag, lam, weight_bar, trace_bar, as_errors = options
     gammas, ws, cs = spread
@@ -80,9 +80,8 @@ def _trace_back(series: Any, spread: Any, carries: Floats, options: Any, constan
                 gamma, w, c = gammas[t], ws[t], cs[t]
             valid &= (gamma >= 0) & (gamma <= 1) & (c >= 0) & (c < math.inf)
             weight, kept = min(w, weight_bar), chunk_lam * min(c, trace_bar)
-            G[t] = (
-                (1 - weight) * V[t] + weight * R[t] + gamma * (weight * U[after] - kept * V[after])
-            )
+            ahead = weight * U[after] - kept * V[after]
+            G[t] = (1 - weight) * V[t] + weight * R[t] + gamma * ahead
             carry = gamma * kept
             if not constant:
                 carries[t] = carry
@@ -96,7 +95,10 @@ def _trace_back(series: Any, spread: Any, carries: Floats, options: Any, constan
 
 @specialised
 def _carry_back(G: Floats, carries: Floats, later: float, constant: bool, each: float) -> float:
-    """G[t] += carries[t] G[t+1], from the end. Only every fourth step waits for the one before."""
+    """G[t] += carries[t] G[t+1], from the end. If `constant`, every carry is `each`.
+
+    Only every fourth step waits for the one before.
+    """
     for last in range(len(G) - 1, 2, -4):
         total, product = 0.0, 1.0
         for back in range(4):

@@ -119,8 +119,10 @@ def _is_plain(log: Log, ratios: Floats, gamma: float) -> bool:
 
 
 @compiled
-def fill_whole_episode_parts(parts: Floats, log: Log, ratios: Floats, gamma: float) -> None:
-    """W · G and W of each episode."""
+def fill_whole_episode_parts(
+    parts: Floats, log: Log, ratios: Floats, gamma: float, weighted: bool
+) -> None:
+    """W · G of each episode, and W or else 1."""
     states, actions, rewards, offsets = log[:4]
     plain = _is_plain(log, ratios, gamma)
     for k in range(len(parts)):
@@ -129,8 +131,9 @@ def fill_whole_episode_parts(parts: Floats, log: Log, ratios: Floats, gamma: flo
             W = _extended(W, _entry(ratios, states, actions, t), plain)
             G = _plus(G, _times(discount[0], rewards[t], plain), plain)
             discount = _extended(discount, gamma, plain)
-        m, e = parts[k, 2], parts[k, 3] = W[0]
+        m, e = W[0]
         parts[k, 0], parts[k, 1] = _times((m, e + G[1]), G[0], plain)
+        parts[k, 2], parts[k, 3] = W[0] if weighted else ONE
 
 
 @compiled

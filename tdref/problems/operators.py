@@ -1,11 +1,10 @@
 """What off-policy methods do in expectation: where they settle, and how fast they get there."""
 
-import sys
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tdref.problems.chains import discounted_sum, over_actions, transition_matrix
+from tdref.problems.compiling import compiled
 from tdref.problems.exact import one_step_values, policy_values
 from tdref.problems.mdp import MDP, policy_for
 from tdref.problems.policies import all_ratios, as_policy, row_sums
@@ -130,15 +129,27 @@ def vtrace_fixed_point(
     """
     behavior = policy_for(mdp, "behavior_policy", behavior_policy)
     target = policy_for(mdp, "target_policy", target_policy)
-    bar = min(upper_bound("rho_bar", rho_bar), sys.float_info.max)  # so that bar · 0 is 0
-    weights = np.minimum(bar * behavior, target)
-    totals = row_sums(weights)
-    if not totals.item(totals.argmin()):
+    if (state := _clip_in_place(target, behavior, upper_bound("rho_bar", rho_bar))) >= 0:
         raise ValueError(
-            f"V-trace never updates state {totals.argmin()}: rho_bar is 0, "
+            f"V-trace never updates state {state}: rho_bar is 0, "
             "or the two policies have no action in common there"
         )
-    return policy_values(mdp, weights / totals[:, None], unit_interval("gamma", gamma))
+    return policy_values(mdp, target, unit_interval("gamma", gamma))
+
+
+@compiled
+def _clip_in_place(target: Floats, behavior: Floats, bar: float) -> int:
+    """Make π proportional to min(bar b, π). Returns a state in which that is all 0, or −1."""
+    for s in range(len(target)):
+        total = 0.0
+        for a in range(target.shape[1]):
+            target[s, a] = min(bar * behavior[s, a], target[s, a]) if behavior[s, a] else 0.0
+            total += target[s, a]
+        if not total:
+            return s
+        for a in range(target.shape[1]):
+            target[s, a] /= total
+    return -1
 
 
 def clipped_ratios(name: str, bar: float, behavior: Floats, target: Floats) -> Floats:

@@ -75,7 +75,7 @@ def count(name: str, x: Any, minimum: int = 0) -> int:
 
 def float_array(name: str, x: Any, shape: Shape | None = None) -> Floats:
     """A new, writable, C-ordered float64 copy of `x`. None in `shape` stands for any length."""
-    if type(x) is not np.ndarray:
+    if type(x) is not np.ndarray and type(x) is not list:
         refuse_masked(name, x)
     try:
         array = np.array(x, order="C")

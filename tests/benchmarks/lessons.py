@@ -19,7 +19,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def run_notebook(path, *, whole):
-    """CPU seconds to the first figure and, if `whole`, for the slowest move of any slider."""
+    """The time of the first figure and, if `whole`, the seconds of a slider's slowest move."""
     from IPython.core.interactiveshell import InteractiveShell
     from IPython.utils.capture import capture_output
 
@@ -30,7 +30,7 @@ def run_notebook(path, *, whole):
 
     def png(picture):
         image = draw(picture)
-        drawn.append(time.process_time())
+        drawn.append(time.time())
         return image
 
     Picture.png = cached_property(png)
@@ -50,15 +50,17 @@ def run_notebook(path, *, whole):
 def move_to_each_end(explorer):
     for slider in explorer.sliders:
         for end in 0, len(slider.options) - 1:
-            started = time.process_time()
+            started = time.perf_counter()
             slider.index = end
-            yield time.process_time() - started
+            yield time.perf_counter() - started
 
 
 def measure(notebook, *arguments, **environment):
     command = [sys.executable, "-m", __spec__.name, notebook, *arguments]
+    started = time.time()
     printed = subprocess.check_output(command, cwd=ROOT, env=os.environ | environment)
-    return json.loads(printed.splitlines()[-1])
+    times = json.loads(printed.splitlines()[-1])
+    return times | {"figure": times["figure"] - started}
 
 
 def rows():
