@@ -33,7 +33,7 @@ def learn(
     every_step: bool,
 ) -> None:
     """Update `w` in place. This is TD(λ) where every emphasis is 1 and `beta` is 0."""
-    z_as_row = z[None]
+    z_as_row = z.reshape(1, len(z))
     for episode in range(len(final_states)):
         stop, carried = offsets[episode + 1], 0.0
         for t in range(offsets[episode], stop):

@@ -2,10 +2,11 @@
 
 import os
 import socket
+import subprocess
+import sys
 
 import pytest
 
-import tdref
 from tdref.checking.statements import parse
 from tdref.cli import main
 from tdref.course.sandbox import confinement
@@ -96,7 +97,9 @@ def test_the_courses_own_libraries_work_under_confinement():
 
 @needs_confinement
 def test_a_student_who_uses_a_task_does_not_wait_for_the_compiler():
-    tdref.tasks.corridor(2).true_values.sum()  # This fills the cache, as set-up does.
+    as_set_up = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
+    warm = [sys.executable, "-c", "import tdref; tdref.tasks.corridor(2).true_values"]
+    subprocess.run(warm, env=as_set_up, check=True)
     code = (
         "import tdref\nassert tdref.tasks.corridor(2).true_values[1] == 1\n"
         "from tdref.problems.elimination import _by_fours\n"
