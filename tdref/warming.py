@@ -17,6 +17,7 @@ from tdref.algorithms.batch import MAX_MODEL_STATES
 def first_calls() -> list[Callable[[], Any]]:
     """Calls that between them reach every compiled loop."""
     task, endless = tdref.tasks.random_walk(3), tdref.tasks.baird()
+    long = tdref.tasks.corridor(300)
     log = [[(1, 0, 0.0), (0, 1, 0.0), (1, 1, 0.0), (2, 1, 1.0)], [(1, 1, 0.0), (2, 1, 1.0)]]
     episodes, V, Q = tdref.Episodes.from_lists(log), np.zeros(3), np.zeros((3, 2))
     policies = {"behavior_policy": task.behavior_policy, "target_policy": task.target_policy}
@@ -29,6 +30,7 @@ def first_calls() -> list[Callable[[], Any]]:
         partial(tdref.optimal_policy, task.mdp, gamma=0.9),
         partial(tdref.vtrace_fixed_point, task.mdp, **estimate),
         partial(tdref.contraction_rate, task.mdp, lam=0.5, **estimate),
+        partial(tdref.state_visits, long.mdp, long.behavior_policy),
         partial(tdref.state_visits, endless.mdp, endless.behavior_policy),
         partial(tdref.critical_lambda, task.mdp, **estimate),
         partial(tdref.trace_moments, task.mdp, lam=0.5, **estimate),

@@ -10,7 +10,8 @@ from tdref.problems.graphs import Mask, reaching
 from tdref.problems.mdp import MDP
 from tdref.problems.moves import add_moves, sums_over_actions, write_exits
 from tdref.problems.series import TOO_RARE, nonnegative_sum
-from tdref.problems.validation import Floats, all_finite, read_only
+from tdref.problems.settling import settle, sweeps_worth_trying
+from tdref.problems.validation import Floats, Ints, all_finite, read_only
 
 # The matrices are dense: this many states take 1.8 GB each.
 MOST_STATES = 15_000
@@ -35,6 +36,8 @@ def discounted_sum(mdp: MDP, policy: Floats, discount: float, terms: Floats) -> 
     `terms` may have several columns.
     """
     size = _size(mdp)
+    if (sums := _by_sweeps(policy, discount, terms, *mdp.moves)) is not None:
+        return sums
     systems, sums, lead = _system_with(terms)
     system = systems[0]
     write_exits(system, lead - 1, policy, discount, mdp.ending_chances)
@@ -72,6 +75,8 @@ def clear_sum(mdp: MDP, weights: Floats, terms: Floats, forwards: bool) -> Float
     size, (pairs, sources, targets, chances) = _size(mdp), mdp.moves
     if forwards:
         sources, targets = targets, sources
+    if (sums := _by_sweeps(weights, 1.0, terms, pairs, sources, targets, chances)) is not None:
+        return sums
     systems, sums, lead = _system_with(terms)
     add_moves(systems[0], lead, weights, 1.0, pairs, sources, targets, chances)
     # If terms of 1 have a sum of at most u, the radius is at most 1 − 1/u.
@@ -101,6 +106,21 @@ def _size(mdp: MDP) -> int:
     if size > MOST_STATES:
         raise ValueError(f"exact answers need at most {MOST_STATES:,} states, not {size:,}")
     return size
+
+
+def _by_sweeps(
+    weights: Floats,
+    discount: float,
+    terms: Floats,
+    pairs: Ints,
+    rows: Ints,
+    columns: Ints,
+    chances: Floats,
+) -> Floats | None:
+    sweeps = sweeps_worth_trying(len(terms), len(pairs))
+    if not sweeps or terms.ndim > 1:
+        return None
+    return settle(terms.copy(), rows, columns, discount * weights.take(pairs) * chances, sweeps)
 
 
 def _system_with(terms: Floats) -> tuple[Floats, Floats, int]:
