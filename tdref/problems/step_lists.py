@@ -71,10 +71,7 @@ def _layout(episodes: Any) -> tuple[list[Any], list[int], int]:
         ]
     offsets = [0, *accumulate(map(len, episodes))]
     first = next(filter(None, episodes))[0] if offsets[-1] else ()
-    width = _width(first)
-    if width is None and isinstance(first, Mapping):  # Keys 0, 1 and 2 would pass for entries.
-        raise _bad_step(first, 2 if len(first) == 2 else 3, locate(offsets, 0))
-    return episodes, offsets, 2 if width == 2 else 3
+    return episodes, offsets, 2 if _width(first) == 2 else 3
 
 
 def _read_block(
@@ -96,14 +93,13 @@ def _columns(
 ) -> tuple[list[Any], list[Any], list[Any]]:
     """With `odd_one_out`, an error blames the rarer kind of step, even if it is the first."""
     try:
-        # Unpacking refuses a step of the wrong length, and indexing one that has no order.
+        # Unpacking refuses a step of the wrong length, and index −1 a set or a dictionary.
+        rewards = [step[-1] for episode in episodes for step in episode]
         if width == 2:
             states, actions = [state for episode in episodes for state, _ in episode], []
-            rewards = [step[1] for episode in episodes for step in episode]
         else:
             states = [state for episode in episodes for state, _, _ in episode]
             actions = [step[1] for episode in episodes for step in episode]
-            rewards = [step[2] for episode in episodes for step in episode]
         return states, actions, rewards
     except (TypeError, ValueError, LookupError):
         steps = list(chain.from_iterable(episodes))

@@ -135,6 +135,8 @@ def test_long_lists_read_back_whole_and_a_late_fault_is_located(width):
 def test_rows_kept_as_dictionaries_are_refused():
     with pytest.raises(TypeError, match="episode 1, step 0: expected a"):
         Episodes.from_lists([[], [{0: 4, 1: 1, 2: 0.5}]])
+    with pytest.raises(TypeError, match="episode 0, step 1: expected a"):
+        Episodes.from_lists([[(3, 1, 1.0), {0: 4, 1: 1, 2: 0.5}]])
 
 
 def test_masked_entries_are_refused_and_an_empty_mask_is_not():
