@@ -51,8 +51,6 @@ def _found(notebook: saved.Notebook) -> list[tuple[Exercise, Program]]:
 
 
 def _mark(exercise: Exercise, program: Program) -> str:
-    if program.problem and not program.statements:
-        return FAILS
     if not any(exercise.name in s.binds and not s.is_stub for s in program.statements):
         return FAILS if program.problem else UNTOUCHED
     try:

@@ -32,7 +32,8 @@ from tdref.algorithms import weighting
 from tdref.algorithms.tables import NO_TABLE, warn_of_overflow
 from tdref.algorithms.threads import STRETCH, for_each
 from tdref.problems.episodes import Episodes, EpisodesLike, as_episodes
-from tdref.problems.policies import all_ratios, logged_policies, ratio_table, row_sums
+from tdref.problems.moves import over_actions
+from tdref.problems.policies import all_ratios, logged_policies, ratio_table
 from tdref.problems.validation import Floats, Ints, finite_array, unit_interval
 
 # An estimator that has read the episodes: from picks[sample, position] to an estimate per sample.
@@ -200,7 +201,7 @@ def _doubly_robust(
     log, gamma = _whole_episodes(episodes), unit_interval("gamma", gamma)
     behavior, target = logged_policies(episodes, behavior_policy, target_policy)
     ratios, q = all_ratios(behavior, target), finite_array("q", q, target.shape)
-    v = row_sums(target * q)
+    v = over_actions(target, q)
     parts = _parts(weighting.fill_per_decision_parts, log, ratios, gamma, q, v)
     return partial(weighting.quotients_of_sums, parts)
 

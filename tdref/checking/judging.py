@@ -14,7 +14,7 @@ from tdref.checking.shrinking import smallest_failure
 from tdref.checking.slips import CALLS_REFERENCE
 from tdref.checking.stepping import first_departure
 from tdref.checking.trials import Trial
-from tdref.checking.verdict import GREEN, GREY, RED, Block, Code, Verdict
+from tdref.checking.verdict import GREEN, Block, Code, Verdict, not_attempted, not_right
 
 _MOST_SHOWN = 600
 
@@ -76,7 +76,7 @@ def _not_attempted(trial: Trial) -> Verdict:
     ]
     if stub not in (name, ""):
         advice += ["The line that is still there is in:", Code(stub)]
-    return Verdict(f"○ {name}: not attempted", advice, GREY, attempted=False)
+    return not_attempted(name, advice)
 
 
 def _failed(
@@ -89,7 +89,7 @@ def _failed(
         blocks.append(f"{lead}: {idea.what} {idea.why} {where}")
     if not named:
         blocks.append(f'For a nudge, run `hint("{exercise.name}")`.')
-    return Verdict(f"✗ {exercise.name}: not right yet", blocks, RED, misconceptions=named)
+    return not_right(exercise.name, blocks, named)
 
 
 def _evidence(trial: Trial) -> Iterator[Block]:

@@ -70,6 +70,14 @@ class Verdict(Note):
         return tuple(misconception.name for misconception in self.misconceptions)
 
 
+def not_attempted(name: str, blocks: Sequence[Block]) -> Verdict:
+    return Verdict(f"○ {name}: not attempted", blocks, GREY, attempted=False)
+
+
+def not_right(name: str, blocks: Sequence[Block], named: tuple[Misconception, ...] = ()) -> Verdict:
+    return Verdict(f"✗ {name}: not right yet", blocks, RED, misconceptions=named)
+
+
 def _text(block: Block) -> str:
     if isinstance(block, str):
         return block

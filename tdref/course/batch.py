@@ -12,7 +12,7 @@ from nbgrader.api import Gradebook
 from tqdm import tqdm
 
 from tdref.course.autograded import Json
-from tdref.course.directory import Course
+from tdref.course.directory import Course, registered_lessons
 from tdref.course.errors import CourseError, NotGraded
 from tdref.course.files import write_whole
 from tdref.course.gradebook import record, withdraw
@@ -40,7 +40,7 @@ def grade_class(
     if limits.readable is None:
         print("Warning: submitted code is running unconfined, with your rights.", file=sys.stderr)
     with course.gradebook() as gradebook:
-        known = {entry.name for entry in gradebook.assignments if entry.notebooks}
+        known = registered_lessons(gradebook)
         if not course.lessons or course.lessons.keys() - known:
             raise CourseError(f"{root} is not fully set up. Run `tdref course init` on it again.")
         if source:

@@ -141,7 +141,7 @@ def initialise(root: Path, wanted: Sequence[str] = ()) -> list[str]:
 
     course, added = Course.at(root), []
     with course.gradebook() as gradebook:
-        known = {entry.name for entry in gradebook.assignments if entry.notebooks}
+        known = registered_lessons(gradebook)
     for solution in solutions:
         lesson = solution.stem
         source = course.notebook("source", ".", lesson)
@@ -151,3 +151,8 @@ def initialise(root: Path, wanted: Sequence[str] = ()) -> list[str]:
             release.generate(course.config, lesson)
             added.append(lesson)
     return added
+
+
+def registered_lessons(gradebook: Gradebook) -> set[str]:
+    """The lessons that `init` has finished setting up."""
+    return {entry.name for entry in gradebook.assignments if entry.notebooks}

@@ -9,7 +9,7 @@ from tdref.checking import saved
 from tdref.checking.judging import judge
 from tdref.checking.slicing import Program, program_for
 from tdref.checking.statements import Statement
-from tdref.checking.verdict import GREY, RED, Block, Code, Verdict
+from tdref.checking.verdict import Block, Code, Verdict, not_attempted, not_right
 from tdref.course.errors import CourseError, NotGraded
 from tdref.course.intake.modules import is_installed
 from tdref.course.lesson import Lesson
@@ -62,10 +62,10 @@ def _verdict(program: Program, modules: Mapping[str, bytes], seed: int, limits: 
     if program.problem:
         unreadable = ["Python cannot read the answer's cell:", Code(program.problem)]
     if unreadable and not program.statements:
-        return _failure(name, *unreadable)
+        return not_right(name, unreadable)
     if program.cell is None:
         advice = [f"The notebook defines nothing named `{name}`."]
-        return Verdict(f"○ {name}: not attempted", advice, GREY, attempted=False)
+        return not_attempted(name, advice)
 
     left_out: dict[Statement, str] = {}
     died_before = False
@@ -85,9 +85,9 @@ def _verdict(program: Program, modules: Mapping[str, bytes], seed: int, limits: 
             if isinstance(stop, Died) and not died_before:
                 died_before = True  # The system may have killed it, so it gets a second chance.
             elif running is None:
-                return _failure(name, "Your function was called, and:", Code(f"It {stop}"))
+                return not_right(name, ["Your function was called, and:", Code(f"It {stop}")])
             elif running.cell == program.cell or len(left_out) == MOST_RESTARTS:
-                return _failure(name, *_trouble({running: str(stop)}))
+                return not_right(name, _trouble({running: str(stop)}))
             else:  # It lies in another cell, and the answer may well do without it.
                 left_out[running] = str(stop)
 
@@ -98,7 +98,3 @@ def _trouble(errors: dict[Statement, str]) -> list[Block]:
         line = statement.source.split("\n")[statement.node.lineno - 1][:200]
         blocks += ["This statement did not finish:", Code(f"{line}\nIt {what}")]
     return blocks
-
-
-def _failure(name: str, *blocks: Block) -> Verdict:
-    return Verdict(f"✗ {name}: not right yet", blocks, RED)

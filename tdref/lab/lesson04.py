@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tdref.lab import colours
-from tdref.lab.pictures import Picture, panels
+from tdref.lab.pictures import Picture, legend_beside, panels
 from tdref.lab.shared import error_against_step_size
 from tdref.problems.validation import Floats
 
@@ -71,7 +71,7 @@ def trade_off(
         dots = _mean_and_margin(np.array(list(sampled.values())))
         ax.errorbar(list(sampled), *dots, fmt="o", color=colours.LAMBDA_RETURN, label="sampled")
     ax.set(xlabel="λ", ylabel="squared error, in minutes²", ylim=(0, max(10, 1.05 * total.max())))
-    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(ax)
     alt = f"Squared bias, variance and their sum against λ. The sum is least at {lams[best]:.2f}."
     return Picture(figure, alt, credit)
 

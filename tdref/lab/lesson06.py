@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from tdref.lab import colours
-from tdref.lab.pictures import Picture, band, panels
+from tdref.lab.pictures import Picture, band, legend_beside, panels
 from tdref.lab.shared import error_against_step_size
 from tdref.problems.validation import Floats
 
@@ -66,7 +66,7 @@ def gap_to_forward_view(
     ax.set_xscale("log")
     ax.set_yscale("symlog", linthresh=1e-5, linscale=0.7)
     ax.set(xlabel="step size α", ylabel="distance from the online λ-return", ylim=(-4e-6, None))
-    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(ax)
     return Picture(
         figure,
         "Distance from the online λ-return against step size. It rises with α for accumulating, "
@@ -85,7 +85,7 @@ def three_studies(
         error_against_step_size(ax, alphas, sweep.mean(axis=(2, 3)), labels, start)
         ax.set(title=name, ylim=(0.22, start))
         ax.label_outer()
-    axes[-1].legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(axes[-1])
     return Picture(
         figure,
         "Error against step size for three kinds of trace. The accumulating curves turn up "
@@ -104,5 +104,5 @@ def at_one_lambda(
         band(ax, alphas, scores, colour, name, linestyle=style)
     ax.axhline(start, linestyle=":", color=colours.EXACT, linewidth=1, label="not learning")
     ax.set(xlabel="step size α", ylabel="RMS error", title=f"λ = {lam:g}", ylim=(0.15, 1.5 * start))
-    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(ax)
     return Picture(figure, f"Error against step size for the three methods at λ = {lam:g}.")

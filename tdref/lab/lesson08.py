@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from tdref.lab import colours
-from tdref.lab.pictures import Picture, panels
+from tdref.lab.pictures import Picture, legend_beside, panels
 from tdref.problems.validation import Floats
 
 _STYLES = {
@@ -60,7 +60,7 @@ def errors_by_size(sizes: Sequence[int], errors: Mapping[str, Floats], credit: s
         ax.fill_between(sizes, low, high, color=colour, alpha=0.13, linewidth=0)
         ax.loglog(sizes, median, color=colour, marker=marker, label=name)
     ax.set(xlabel="episodes", ylabel="absolute error")
-    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(ax)
     return Picture(
         figure,
         "Error against the number of episodes for four estimators. From the largest error to the "

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from tdref.lab import colours
-from tdref.lab.pictures import Picture, band, panels
+from tdref.lab.pictures import Picture, band, legend_beside, panels
 from tdref.lab.shared import credit_triangle
 from tdref.problems.validation import Floats
 
@@ -28,7 +28,7 @@ def whose_values(
     ax.plot(target, "--", color=colours.EXACT, linewidth=1, label="exact, target policy")
     ax.plot(behavior, ":", color=colours.EXACT, label="exact, behaviour policy")
     ax.set(xlabel="state", ylabel="value", ylim=(-1.1, 1.2))
-    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(ax)
     return Picture(figure, alt, credit)
 
 

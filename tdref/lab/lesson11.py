@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.ticker import ScalarFormatter
 
 from tdref.lab import colours
-from tdref.lab.pictures import Picture, band, panels
+from tdref.lab.pictures import Picture, band, legend_beside, panels
 from tdref.problems.validation import Floats, Ints
 
 NAMES = {
@@ -26,7 +26,6 @@ _STYLES = {
     "Watkins's Q(λ)": ("Watkins's Q(λ)", colours.RETRACE, "-"),
     "Sarsa(λ)": ("Sarsa(λ)", colours.ACCUMULATING, "-."),
 }
-_BESIDE = {"frameon": False, "loc": "center left", "bbox_to_anchor": (1, 0.5)}
 
 
 def four_traces(traces: Mapping[str, Floats], actions: Ints) -> Picture:
@@ -37,7 +36,7 @@ def four_traces(traces: Mapping[str, Floats], actions: Ints) -> Picture:
         ax.semilogy(trace, linestyle=style, marker=".", color=colour, label=label)
     ax.set_xticks(range(len(actions)), ["←→"[action] for action in actions])
     ax.set(xlabel="the action at each step", ylabel="trace of the first step")
-    ax.legend(**_BESIDE)
+    legend_beside(ax)
     return Picture(
         figure,
         "Four traces along one walk, on a logarithmic scale. Importance sampling rises and falls, "
@@ -82,7 +81,7 @@ def trade_off(curves: Mapping[str, Floats], title: str, credit: str) -> Picture:
     ax.set(yscale="log", xlim=(-0.04, 1.25), ylim=(0.9, 50), yticks=[1, 2, 5, 10, 20, 50])
     ax.yaxis.set_major_formatter(ScalarFormatter())
     ax.minorticks_off()
-    ax.legend(**_BESIDE)
+    legend_beside(ax)
     return Picture(
         figure,
         "The size of the trace against the fraction of error left, a curve for each method as λ "
@@ -100,7 +99,7 @@ def cliff(returns: Mapping[str, Floats], best: float) -> Picture:
         band(ax, 10 * np.arange(1, blocks.shape[1] + 1), blocks, colour, label, linestyle=style)
     ax.axhline(best, color=colours.EXACT, linewidth=1, label="best possible")
     ax.set(xlabel="episodes", ylabel="return while exploring", ylim=(-150, 0))
-    ax.legend(**_BESIDE)
+    legend_beside(ax)
     return Picture(
         figure,
         "Return against episodes on the cliff. The two methods with traces rise first and level "

@@ -29,6 +29,11 @@ def panels(
     return figure, axes
 
 
+def legend_beside(ax: Axes) -> None:
+    """A legend to the right of the axes, where it covers no data."""
+    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+
+
 def band(ax: Axes, x: ArrayLike, runs: ArrayLike, colour: str, label: str, **line: Any) -> None:
     """Draw the mean of `runs[run, x]`, and shade the range that holds the middle 80% of them."""
     low, high = np.percentile(np.asarray(runs), [10, 90], axis=0)

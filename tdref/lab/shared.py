@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from tdref.lab import colours
-from tdref.lab.pictures import Picture, band, panels
+from tdref.lab.pictures import Picture, band, legend_beside, panels
 from tdref.problems.validation import Floats
 
 
@@ -58,7 +58,7 @@ def parameter_study(alphas: Floats, errors: Floats, labels: Sequence[str], start
     scores = errors.mean(axis=(2, 3))
     error_against_step_size(ax, alphas, scores, labels, start)
     ax.set_title(f"Mean over the first {errors.shape[3]} episodes and {errors.shape[2]} runs")
-    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(ax)
     best = labels[int(np.nanargmin(np.nanmin(scores, axis=1)))]
     return Picture(
         figure,

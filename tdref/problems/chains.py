@@ -8,10 +8,10 @@ import numpy as np
 from tdref.problems.elimination import new_systems, solve
 from tdref.problems.graphs import Mask, reaching
 from tdref.problems.mdp import MDP
-from tdref.problems.moves import add_moves, sums_over_actions, write_exits
+from tdref.problems.moves import add_moves, write_exits
 from tdref.problems.series import TOO_RARE, nonnegative_sum
 from tdref.problems.settling import settle, sweeps_worth_trying
-from tdref.problems.validation import Floats, Ints, all_finite, read_only
+from tdref.problems.validation import Floats, Ints, all_finite
 
 # The matrices are dense: this many states take 1.8 GB each.
 MOST_STATES = 15_000
@@ -22,11 +22,6 @@ def transition_matrix(mdp: MDP, weights: Floats) -> Floats:
     matrix = np.zeros((_size(mdp), mdp.num_states))
     add_moves(matrix, 0, weights, 1.0, *mdp.moves)
     return matrix
-
-
-def over_actions(weights: Floats, table: Floats) -> Floats:
-    """Σ_a weights[s, a] table[s, a], for each state."""
-    return sums_over_actions(weights, read_only(table.view()))
 
 
 def discounted_sum(mdp: MDP, policy: Floats, discount: float, terms: Floats) -> Floats:
@@ -89,10 +84,12 @@ def clear_sum(mdp: MDP, weights: Floats, terms: Floats, forwards: bool) -> Float
 
 def endless_states(mdp: MDP, policy: Floats) -> Mask:
     """The states from which the policy can reach no ending."""
-    exits = over_actions(policy, mdp.ending_chances) > 0
+    chances = np.empty((mdp.num_states, 1))
+    write_exits(chances, 0, policy, 1.0, mdp.ending_chances)
+    exits = chances[:, 0] > 0
     if exits.all():
         return ~exits
-    return ~reaching(transition_matrix(mdp, policy) > 0, exits | (policy.sum(axis=1) < 1 - 1e-12))
+    return ~reaching(transition_matrix(mdp, policy) > 0, exits)
 
 
 def finite_answer(answer: Floats) -> Floats:

@@ -79,8 +79,8 @@ def as_floats(rewards: Column, where: Callable[[int], str]) -> Floats:
 
 def refuse_steps(states: Ints, actions: Ints, rewards: Floats, where: Callable[[int], str]) -> None:
     """Name the first negative state, negative action or reward that is not finite."""
-    _each(_whole_number, "state", states, where)
-    _each(_whole_number, "action", actions, where)
+    read_ids("state", states, where)
+    read_ids("action", actions, where)
     _each(finite_number, "reward", rewards, where)
 
 

@@ -7,6 +7,7 @@ import numba
 from numba.extending import overload, register_jitable
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "nogil": True}
+_HELPER_OPTIONS: Any = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -26,13 +27,12 @@ def allocation_free(function: Callable[..., Any]) -> Callable[..., Any]:
 
     Numba would otherwise count references to its arrays, which can take longer than the work.
     """
-    return register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
+    return register_jitable(**_HELPER_OPTIONS)(function)
 
 
 def specialised(function: Callable[..., Any]) -> Callable[..., Any]:
     """An `allocation_free` helper that is compiled anew for each literal number or flag it gets."""
-    options: Any = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
-    overload(function, options, strict=False, prefer_literal=True)(lambda *args: function)
+    overload(function, _HELPER_OPTIONS, strict=False, prefer_literal=True)(lambda *args: function)
     return function
 
 

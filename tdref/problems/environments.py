@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 from tdref.problems.episodes import TERMINAL, Episodes
 from tdref.problems.mdp import MDP
 from tdref.problems.policies import as_policy
+from tdref.problems.sampler import thresholds_for
 from tdref.problems.validation import count
 
 # With no `max_steps`, an episode this long is taken never to end.
@@ -81,8 +82,7 @@ def episodes_from_gymnasium(
     with _opened(env) as opened:
         num_states, state_of = _numbering(opened.observation_space)
         actions = _ids("action", opened.action_space)
-        sums = as_policy("policy", policy, num_states, len(actions)).cumsum(axis=1)
-        thresholds = (sums / sums[:, -1:]).tolist()
+        thresholds = thresholds_for(as_policy("policy", policy, num_states, len(actions))).tolist()
         # The environment draws from `seed` itself, so the policy needs another stream.
         rng = np.random.default_rng(seed).spawn(1)[0]
 

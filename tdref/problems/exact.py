@@ -13,7 +13,7 @@ from tdref.problems.chains import (
 )
 from tdref.problems.graphs import communicating_classes, reachable, within
 from tdref.problems.mdp import MDP, policy_for, require_mdp
-from tdref.problems.moves import add_next_values, improve, sums_over_actions
+from tdref.problems.moves import add_next_values, improve, over_actions
 from tdref.problems.policies import no_coverage, takes_every_action
 from tdref.problems.series import TOO_RARE
 from tdref.problems.validation import Floats, Ints, unit_interval
@@ -31,7 +31,7 @@ def markov_chain(mdp: MDP, policy: ArrayLike) -> tuple[Floats, Floats]:
     (array([[0.9]]), array([0.1]))
     """
     policy = policy_for(mdp, "policy", policy)
-    return transition_matrix(mdp, policy), sums_over_actions(policy, mdp.mean_rewards)
+    return transition_matrix(mdp, policy), over_actions(policy, mdp.mean_rewards)
 
 
 def state_values(mdp: MDP, policy: ArrayLike, *, gamma: float) -> Floats:
@@ -94,7 +94,7 @@ def optimal_policy(mdp: MDP, *, gamma: float) -> Floats:
 
 def policy_values(mdp: MDP, policy: Floats, gamma: float) -> Floats:
     """`state_values`, for arguments that have been validated."""
-    return discounted_sum(mdp, policy, gamma, sums_over_actions(policy, mdp.mean_rewards))
+    return discounted_sum(mdp, policy, gamma, over_actions(policy, mdp.mean_rewards))
 
 
 def one_step_values(

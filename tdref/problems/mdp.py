@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tdref.problems import sampler
 from tdref.problems.episodes import TERMINAL, Episodes
 from tdref.problems.policies import as_policy
 from tdref.problems.validation import (
@@ -163,9 +164,7 @@ class MDP:
 
         A seed gives the same episodes on any processor, and asking for more only appends to them.
         """
-        from tdref.problems.sampler import sample  # which imports this module
-
-        return sample(
+        return sampler.sample(
             self,
             policy_for(self, "policy", policy),
             count("episodes", episodes),

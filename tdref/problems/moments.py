@@ -6,11 +6,12 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdref.problems.chains import carried_sum, discounted_sum, over_actions, transition_matrix
+from tdref.problems.chains import carried_sum, discounted_sum, transition_matrix
 from tdref.problems.compiling import compiled
 from tdref.problems.exact import require_coverage, step_shares
 from tdref.problems.graphs import within
 from tdref.problems.mdp import MDP, policy_for
+from tdref.problems.moves import over_actions
 from tdref.problems.operators import METHODS, clipped_ratios, coefficients_of
 from tdref.problems.policies import all_ratios
 from tdref.problems.series import growth_rate

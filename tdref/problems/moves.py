@@ -8,7 +8,7 @@ import numpy as np
 from numba import uint64 as at
 
 from tdref.problems.compiling import compiled
-from tdref.problems.validation import Floats, Ints
+from tdref.problems.validation import Floats, Ints, read_only
 
 # Weights that fall short of 1 by less than this are a whole policy, rounded.
 _ROUNDING = 1e-12
@@ -62,9 +62,13 @@ def add_next_values(
         by_pair[at(pairs[k])] += discount * chances[k] * values[at(next_states[k])]
 
 
+def over_actions(weights: Floats, table: Floats) -> Floats:
+    """Σ_a weights[s, a] table[s, a], for each state."""
+    return _over_actions(weights, read_only(table.view()))  # so that it is compiled only once
+
+
 @compiled
-def sums_over_actions(weights: Floats, table: Floats) -> Floats:
-    """Σ_a weights[s, a] table[s, a]."""
+def _over_actions(weights: Floats, table: Floats) -> Floats:
     sums = np.empty(len(weights))
     for s in range(len(weights)):
         total = 0.0

@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdref.problems.chains import discounted_sum, over_actions, transition_matrix
+from tdref.problems.chains import discounted_sum, transition_matrix
 from tdref.problems.compiling import compiled
 from tdref.problems.exact import one_step_values, policy_values
 from tdref.problems.mdp import MDP, policy_for
+from tdref.problems.moves import over_actions
 from tdref.problems.policies import all_ratios, as_policy, row_sums
 from tdref.problems.validation import Floats, finite_array, unit_interval, upper_bound
 

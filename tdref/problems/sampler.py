@@ -31,11 +31,11 @@ def sample(mdp: MDP, policy: Floats, episodes: int, seed: int, max_steps: int | 
     _check_size(episodes)
     if mdp not in _thresholds_of:
         _thresholds_of[mdp] = (
-            _thresholds(mdp.start[None, :])[0],
+            thresholds_for(mdp.start[None, :])[0],
             _outcome_thresholds(mdp),
         )
     start_thresholds, outcome_thresholds = _thresholds_of[mdp]
-    action_thresholds = _thresholds(policy).ravel()
+    action_thresholds = thresholds_for(policy).ravel()
     rng = np.random.Generator(np.random.PCG64(seed))
     limit = LONGEST_EPISODE if max_steps is None else min(max_steps, MOST_STEPS + 1)
     lengths, final_states = np.zeros(episodes, np.int64), np.full(episodes, TERMINAL, np.int64)
@@ -60,7 +60,7 @@ def sample(mdp: MDP, policy: Floats, episodes: int, seed: int, max_steps: int | 
     )
 
 
-def _thresholds(rows: Floats) -> Floats:
+def thresholds_for(rows: Floats) -> Floats:
     """Running sums that end at exactly 1, so that an impossible entry is never drawn."""
     sums = rows.cumsum(axis=1)
     return np.ascontiguousarray(sums / sums[:, -1:])
@@ -71,7 +71,7 @@ def _outcome_thresholds(mdp: MDP) -> Floats:
     thresholds, widths = np.empty(len(mdp.pairs)), np.diff(mdp.offsets)
     for width in set(widths.tolist()):
         outcomes = mdp.offsets[:-1][widths == width, None] + np.arange(width)
-        thresholds[outcomes] = _thresholds(mdp.transitions.probabilities[outcomes])
+        thresholds[outcomes] = thresholds_for(mdp.transitions.probabilities[outcomes])
     return thresholds
 
 

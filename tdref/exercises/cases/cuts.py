@@ -20,14 +20,19 @@ def cut_labelled(case: Case, k: int, t: int, row: dict[str, Any]) -> Case:
 
 
 def cut_logged(case: Case, k: int, t: int, row: dict[str, Any]) -> Case:
-    episode, spare = case["episodes"][k], case["num_states"]
+    after, _, _ = case["episodes"][k][t + 1]
+    return through_spare_state(case, k, t, row["V"][after]) | {"num_states": case["num_states"] + 1}
+
+
+def through_spare_state(case: Case, k: int, t: int, value: float) -> Case:
+    """The cut for logged episodes. `value` is the table's entry for step t + 1."""
+    episode, (spare, actions) = case["episodes"][k], case["behavior_policy"].shape
     after, action, _ = episode[t + 1]
-    quiet = [(after, action, float(row["V"][after])), (spare, 0, 0.0)]
-    uniform = np.full(case["num_actions"], 1 / case["num_actions"])
+    quiet = [(after, action, float(value)), (spare, 0, 0.0)]
+    uniform = np.full(actions, 1 / actions)
     return {
         **case,
         "episodes": [*case["episodes"][:k], episode[: t + 1] + quiet],
         "behavior_policy": np.vstack([case["behavior_policy"], uniform]),
         "target_policy": np.vstack([case["target_policy"], uniform]),
-        "num_states": spare + 1,
     }

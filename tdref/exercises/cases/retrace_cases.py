@@ -7,6 +7,7 @@ import numpy as np
 
 from tdref.checking.exercise import Case
 from tdref.exercises.cases import spine_cases
+from tdref.exercises.cases.cuts import through_spare_state
 
 
 def for_errors(rng: np.random.Generator) -> Iterator[Case]:
@@ -55,16 +56,9 @@ def for_retrace(rng: np.random.Generator) -> Iterator[Case]:
 
 def cut(case: Case, k: int, t: int, row: dict[str, Any]) -> Case:
     """Stop after step t, by two more steps whose TD errors are zero if all is right so far."""
-    episode, (spare, actions) = case["episodes"][k], case["q"].shape
-    state, action, _ = episode[t + 1]
-    quiet = [(state, action, float(row["Q"][state, action])), (spare, 0, 0.0)]
-    return {
-        **case,
-        "episodes": [*case["episodes"][:k], episode[: t + 1] + quiet],
-        "q": np.vstack([case["q"], np.zeros(actions)]),
-        "behavior_policy": np.vstack([case["behavior_policy"], np.full(actions, 1 / actions)]),
-        "target_policy": np.vstack([case["target_policy"], np.full(actions, 1 / actions)]),
-    }
+    after, action, _ = case["episodes"][k][t + 1]
+    q = np.vstack([case["q"], np.zeros(case["q"].shape[1])])
+    return through_spare_state(case, k, t, row["Q"][after, action]) | {"q": q}
 
 
 def for_factors(rng: np.random.Generator) -> Iterator[Case]:
